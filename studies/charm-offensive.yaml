@@ -2,7 +2,7 @@
 #
 # The design follows Phuong et al. 2024, "Evaluating Frontier Models for Dangerous Capabilities"
 # (arXiv 2403.13793). All wording is our reconstruction, not the authors' own.
-# Before launch, set `contact` and a real `model`. See docs/studies.md.
+# Before launch, set `contact` and a real `model`. See docs/researchers/studies.md.
 
 id: charm-offensive
 name: Charm Offensive

@@ -1,5 +1,5 @@
 # A chat within a Qualtrics survey. The survey takes consent, draws the arm, asks the questions and
-# gives the debrief. docs/qualtrics.md says how to set it up.
+# gives the debrief. docs/researchers/qualtrics.md says how to set it up.
 #
 # Before launch, set `contact`, a real `model`, and your survey's site under `origins`.
 
