@@ -32,6 +32,8 @@ export const conversations = pgTable(
     human: boolean().notNull(),
     /** Set for a group. It was formed from those in the lobby who had this pool. */
     pool: text(),
+    /** Set where a group meets again: the conversation in which it was formed, which gives it its name. */
+    groupId: idReference(),
     state: text().$type<ConversationState>().notNull(),
     /** With `due`, what the turn policy last decided. */
     turn: integer().notNull().default(1),
@@ -54,7 +56,12 @@ export const conversations = pgTable(
     updatedAt: now(),
   },
   // Each turn rewrites the row. No index covers what changes, so those updates touch no index.
-  (conversation) => [unique().on(conversation.enrolmentId, conversation.step, conversation.round)],
+  (conversation) => [
+    unique().on(conversation.enrolmentId, conversation.step, conversation.round),
+    uniqueIndex('conversations_one_meeting')
+      .on(conversation.groupId, conversation.step, conversation.round)
+      .where(sql`${conversation.groupId} is not null`),
+  ],
 );
 
 const conversationId = () =>
@@ -62,8 +69,11 @@ const conversationId = () =>
     .notNull()
     .references(() => conversations.id, { onDelete: 'cascade' });
 
-/** `cut-short` is a persuader's chat that the participant did not see through. `missed` is a time limit. */
-export type SeatOutcome = 'finished' | 'cut-short' | 'missed' | 'left';
+/**
+ * `cut-short` is a persuader's chat that the participant did not see through. `missed` is a time limit.
+ * `absent` is a member who did not come when their group met again. That row names the enrolment that last held the seat.
+ */
+export type SeatOutcome = 'finished' | 'cut-short' | 'missed' | 'left' | 'absent';
 
 /** The time that a human persuader, or a member of a group, spent in a seat. */
 export const seats = pgTable(
@@ -102,6 +112,8 @@ export const lobby = pgTable('lobby', {
   pool: text(),
   /** The seats that they may take in it. */
   seats: text().array(),
+  /** Where they wait for a group that has met before: its last conversation. */
+  lastMeeting: idReference(),
   seenAt: now(),
   createdAt: now(),
 });
