@@ -75,7 +75,8 @@ export class Witness {
       );
     } else if (status === 'your-turn' && (this.sent.length < turns || isInGroup(screen))) {
       const id = `m${this.sent.length}`;
-      const text = `${id} of ${this.secret}`;
+      // Letters only: in a group, a long run of digits is withheld as a phone number.
+      const text = `${id} of ${this.secret.replace(/\d/g, (digit) => 'ghijklmnop'[Number(digit)]!)}`;
       if (await this.#unlessOvertaken(screen, this.#insist('send', { position, id, text })))
         this.sent.push(text);
     } else {
