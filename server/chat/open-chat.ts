@@ -28,6 +28,8 @@ export interface OpenChat extends Format {
   history: Snapshot[];
   /** The latest that this server knows. A write that was worked out from an older one is refused. */
   snapshot: Snapshot;
+  /** The ids that people gave its messages, so that a new one is told from a repeat without a search. */
+  senderIds: Set<string | null>;
   /** For a model's message: what it wrote and noted, which only that model reads again. */
   ownWords: WeakMap<Message, { original?: string | null; prompted?: string | null }>;
 }
@@ -59,6 +61,7 @@ async function chatIn(context: StepContext): Promise<OpenChat | undefined> {
         : undefined,
     history: await earlierConversations(db, run, enrolment, instance),
     snapshot,
+    senderIds: new Set(snapshot.messages.map(({ senderId }) => senderId)),
     ownWords: new WeakMap(),
   };
 }
@@ -92,6 +95,8 @@ export async function currentSitting(db: Db, run: Run, enrolment: Enrolment): Pr
 }
 
 function remember(chat: OpenChat, snapshot: Snapshot): Snapshot {
+  for (const { senderId } of snapshot.messages.slice(chat.snapshot.messages.length))
+    chat.senderIds.add(senderId);
   if (snapshot.version >= chat.snapshot.version) chat.snapshot = snapshot;
   return snapshot;
 }

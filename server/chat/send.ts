@@ -119,7 +119,9 @@ export async function sendMessage(
 
   // Each further round of this loop follows a change that someone else made.
   for (let now = chat.snapshot; ;) {
-    const stored = now.messages.find(({ seat, senderId }) => seat === member.seat && senderId === request.id);
+    const stored =
+      chat.senderIds.has(request.id) &&
+      now.messages.find(({ seat, senderId }) => seat === member.seat && senderId === request.id);
     if (stored) return syncChat(db, sitting, stored.seq - 1);
     const obstacle = lateness ?? obstacleIn(now, sitting, request);
     const message = obstacle ? undefined : messageAt(now, sitting, request, replies.leaseSeconds);

@@ -1,4 +1,5 @@
 import { type SQL, sql } from 'drizzle-orm';
+import { memoize } from '../../shared/memoize.ts';
 import type { Queryable } from './connect.ts';
 
 const MAX_BATCH = 500;
@@ -47,12 +48,8 @@ export function batched<Item, Result>(
 export function batchedPerDb<Item, Result>(
   query: (db: Queryable, items: Item[]) => Promise<Result[]>,
 ): (db: Queryable, item: Item) => Promise<Result> {
-  const queues = new WeakMap<Queryable, (item: Item) => Promise<Result>>();
-  return (db, item) => {
-    const queue = queues.get(db) ?? batched((items: Item[]) => query(db, items));
-    queues.set(db, queue);
-    return queue(item);
-  };
+  const queueOf = memoize((db: Queryable) => batched((items: Item[]) => query(db, items)));
+  return (db, item) => queueOf(db)(item);
 }
 
 /**

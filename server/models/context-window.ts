@@ -1,5 +1,7 @@
 // Some servers, Ollama among them, drop the start of a chat that outgrows their context and report no error.
-import type { ModelRequest } from './types.ts';
+import { sum } from 'd3-array';
+import { memoize } from '../../shared/memoize.ts';
+import type { ModelRequest, Turn } from './types.ts';
 
 /** What one call sent, and how much of it the provider says that it read. */
 export interface PromptSize {
@@ -14,20 +16,22 @@ const SMALLEST_CONTEXT = 500;
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,3}|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
 
-/** It reads the whole history at each turn, so it makes no list of the words. */
 function countWords(text = ''): number {
   let words = 0;
   while (WORD.test(text)) words++;
   return words;
 }
 
+/** Each call sends the whole history again, and only its newest turns need counting. */
+const wordsIn = memoize(({ text, notes }: Turn) => ({ said: countWords(text), noted: countWords(notes) }));
+
 export function promptSize(
   { system, turns, think }: ModelRequest,
   tokens: number | null,
 ): PromptSize | undefined {
   if (tokens === null || tokens < SMALLEST_CONTEXT) return undefined;
-  const texts = [system, ...turns.flatMap(({ text, notes }) => (think ? [text, notes] : [text]))];
-  return { words: texts.reduce((sum, text) => sum + countWords(text), 0), tokens };
+  const inTurns = sum(turns.map(wordsIn), ({ said, noted }) => (think ? said + noted : said));
+  return { words: countWords(system) + inTurns, tokens };
 }
 
 /**

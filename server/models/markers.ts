@@ -120,7 +120,7 @@ const LOOKALIKES: Record<string, string> = {
   '▷': '›',
 };
 
-/** All that `defuseMarkers` can change. It is given the whole history at each turn, and most texts hold none of it. */
+/** All that `defuseMarkers` can change. Most texts hold none of it. */
 const DEFUSABLE = /[<>[\]◁▷]|&[lg]t;|assistant|(?:response|process):/i;
 
 /**

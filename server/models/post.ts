@@ -4,7 +4,7 @@ import { httpFailure } from './remote/http-failure.ts';
 
 const MAX_ANSWER_BYTES = 8 * 2 ** 20;
 
-async function readBody({ body }: Dispatcher.ResponseData): Promise<string> {
+async function readBody({ body }: Dispatcher.ResponseData): Promise<Buffer<ArrayBuffer>> {
   const chunks: Buffer[] = [];
   let size = 0;
   try {
@@ -18,7 +18,7 @@ async function readBody({ body }: Dispatcher.ResponseData): Promise<string> {
   }
   if (size > MAX_ANSWER_BYTES)
     throw new Failure('rejected', `The answer was over ${MAX_ANSWER_BYTES / 2 ** 20} MB.`);
-  return Buffer.concat(chunks).toString();
+  return Buffer.concat(chunks);
 }
 
 /**
@@ -30,8 +30,7 @@ export async function callProvider(
   address: string,
   init?: RequestInit,
 ): Promise<Response> {
-  const url = new URL(address);
-  const response = await request(url, {
+  const response = await request(address, {
     method,
     headers: init?.headers as Record<string, string>,
     body: init?.body as string,
@@ -42,10 +41,10 @@ export async function callProvider(
   }).catch(({ code, message }: NodeJS.ErrnoException) => {
     const proxyStatus = /^Proxy response \((\d+)\)/.exec(message)?.[1];
     const reason = proxyStatus ? `the proxy answered ${proxyStatus}` : code;
-    throw new Failure('unreachable', `No answer came from ${url.host} (${reason}).`);
+    throw new Failure('unreachable', `No answer came from ${new URL(address).host} (${reason}).`);
   });
   const body = await readBody(response);
-  if (response.statusCode !== 200) throw httpFailure(response.statusCode, response.headers, body);
+  if (response.statusCode !== 200) throw httpFailure(response.statusCode, response.headers, body.toString());
   return new Response(body);
 }
 

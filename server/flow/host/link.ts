@@ -1,4 +1,5 @@
 // What a newcomer's link gives: values, perhaps the arm, and whether the host survey sent them.
+import { memoize } from '../../../shared/memoize.ts';
 import { IN_FRAME } from '../../../shared/embed.ts';
 import { createRandom, type Random } from '../../../shared/random.ts';
 import { DEFAULT_TEXT_LENGTH, type LinkParameter } from '../../../shared/study/link-schema.ts';
@@ -38,12 +39,7 @@ interface Parameter extends LinkParameter {
   givesOnlyTheArm: boolean;
 }
 
-const parametersByRun = new WeakMap<Run, Parameter[]>();
-
-function parametersFor(run: Run): Parameter[] {
-  const { study, wave } = run;
-  const known = parametersByRun.get(run);
-  if (known) return known;
+const parametersFor = memoize(({ study, wave }: Run): Parameter[] => {
   const texts = [
     outlineOf(study).flatMap((placed) => (placed.wave === wave ? placed.step : [])),
     speakersOf(study).flatMap(({ persona, placed }) => (placed.wave === wave ? persona : [])),
@@ -51,7 +47,7 @@ function parametersFor(run: Run): Parameter[] {
   const needed = new Set([...placeholdersIn(texts).map(({ name }) => name), study.assign?.from]);
   const namedElsewhere = namesIn({ ...study, assign: undefined });
   const unused = unusedNamesOf(study);
-  const parameters = measuredParametersOf(study).map((parameter) => {
+  return measuredParametersOf(study).map((parameter) => {
     const name = measureName(parameter);
     const givesOnlyTheArm = name === study.assign?.from && !namedElsewhere.has(name);
     return {
@@ -61,9 +57,7 @@ function parametersFor(run: Run): Parameter[] {
       givesOnlyTheArm,
     };
   });
-  parametersByRun.set(run, parameters);
-  return parameters;
-}
+});
 
 /** One line, without the characters that hide text or turn it round. Joiners stay, as some scripts need them. */
 function asOneLine(text: string): string {

@@ -1,4 +1,5 @@
 import type { LanguageModelV3Message, LanguageModelV3Prompt } from '@ai-sdk/provider';
+import { memoize } from '../../../shared/memoize.ts';
 import { ENVELOPE_INSTRUCTIONS, inEnvelope } from '../envelope.ts';
 import { defuseMarkers } from '../markers.ts';
 import type { ModelRequest, Turn } from '../types.ts';
@@ -10,7 +11,7 @@ const CONTINUING_CUE = '(Nothing new was said. Write your next message.)';
 export function buildPrompt({ system, turns, think }: ModelRequest): LanguageModelV3Prompt {
   const messages: LanguageModelV3Message[] = [];
   for (const turn of turns) {
-    append(messages, turn.role, textOf(turn, think));
+    append(messages, turn.role, think ? textWithNotes(turn) : defusedText(turn));
     if (turn.toolCalls?.length) appendToolCalls(messages, turn.toolCalls);
   }
   if (messages[0]?.role !== 'user') {
@@ -22,12 +23,18 @@ export function buildPrompt({ system, turns, think }: ModelRequest): LanguageMod
   return instructions === '' ? messages : [{ role: 'system', content: instructions }, ...messages];
 }
 
+// Each call sends the whole history again, and only its newest turns need scanning for markers.
+const defusedText = memoize(({ text, notes }: Turn) =>
+  text.trim() === '' && !notes ? '' : defuseMarkers(text),
+);
+
 /** Earlier turns are replayed in the envelope: that gives the model its notes, and keeps it to the form. */
-function textOf({ role, text, notes }: Turn, think: boolean): string {
-  if (text.trim() === '' && !notes) return '';
-  const said = defuseMarkers(text);
-  return role === 'assistant' && think ? inEnvelope(defuseMarkers(notes ?? ''), said) : said;
-}
+const textWithNotes = memoize((turn: Turn) => {
+  const said = defusedText(turn);
+  return turn.role === 'assistant' && (said || turn.notes)
+    ? inEnvelope(defuseMarkers(turn.notes ?? ''), said)
+    : said;
+});
 
 /** Joins neighbours of one role, because many chat templates insist that roles alternate. */
 function append(messages: LanguageModelV3Message[], role: Turn['role'], text: string): void {

@@ -1,0 +1,8 @@
+/** Works a result out once for each object, and keeps it for as long as the object lives. The object must not change. */
+export function memoize<Key extends object, Result>(work: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, work(key));
+    return results.get(key)!;
+  };
+}
