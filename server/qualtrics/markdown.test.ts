@@ -38,6 +38,18 @@ test('an image is reported wherever it stands', () => {
   ]);
 });
 
+test('a table within a table keeps its words in their cell, and is reported', () => {
+  const problems: string[] = [];
+  const inner = '<table><tr><td>b</td><td>c</td></tr><tr><th>d</th></tr></table>';
+  const markdown = toMarkdown(`<table><tr><td>a</td><td>${inner}</td></tr></table>`, (problem) =>
+    problems.push(problem),
+  );
+  expect(markdown.replace(/ +/g, ' ')).toBe('| a | b c d |\n| --- | --- |');
+  expect(problems).toEqual(['A table within a table is shown as running text.']);
+  // A ruler for each level would double the text at each.
+  expect(toMarkdown(`${'<table><tr><td>'.repeat(40)}deep`)).toBe('| deep |\n| --- |');
+});
+
 function textOf(node: Nodes): string {
   if (node.type === 'text') return node.value;
   return node.type === 'root' || node.type === 'paragraph'

@@ -141,6 +141,15 @@ service.addRule('table', {
     return `\n\n${captions.join('\n\n')}\n\n${grid.map((cells) => `|${cells.join('|')}|`).join('\n')}\n\n`;
   },
 });
+// Markdown has no table within a table, so the inner one becomes the text of its cell.
+service.addRule('inner table', {
+  filter: (node) =>
+    ['TABLE', 'TR', 'TD', 'TH'].includes(node.nodeName) && isWithin(node, ['TD', 'TH', 'CAPTION']),
+  replacement(content, node) {
+    if (node.nodeName === 'TABLE') reportLoss('A table within a table is shown as running text.');
+    return ` ${content.trim()} `;
+  },
+});
 service.addRule('script-like', {
   filter: ['sub', 'sup', 's', 'del'],
   replacement(content, node) {

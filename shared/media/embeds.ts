@@ -10,7 +10,7 @@ export interface Embed {
 
 const CODE = /(?<!`)(?<ticks>`+)(?!`)[^]*?(?<!`)\k<ticks>(?!`)/;
 const ESCAPE = /\\[^]/;
-const DESCRIPTION = /!\[(?<description>(?:\\[^]|[^[\]\\]|\[[^[\]]*\])*)\]/;
+const DESCRIPTION = /!\[(?<description>(?:\\[^]|[^[\]\\]|\[(?:\\[^]|[^[\]\\])*\])*)\]/;
 // A Markdown parser would take a name with spaces, such as "Photo (1).png", for plain text.
 const TARGET = /\((?<target>(?:[^()\n]|\([^()\n]*\))*)\)/;
 /** Code and escapes are matched only so that what they hold is passed over. */

@@ -1,6 +1,6 @@
 import type { Path } from './primitives.ts';
 
-const PLACEHOLDER = /\{\{\s*([^{}]*?)\s*\}\}/g;
+const PLACEHOLDER = /\{\{([^{}]*)\}\}/g;
 
 export type Lookup = (name: string) => string | undefined;
 
@@ -15,13 +15,15 @@ export function mapStrings(value: unknown, change: (text: string) => string): un
 
 /** Fills the {{placeholders}} of every string in a value. What is put in is never filled again. */
 export function fill<T>(value: T, lookup: Lookup): T {
-  return mapStrings(value, (text) => text.replace(PLACEHOLDER, (_, name: string) => lookup(name) ?? ''));
+  return mapStrings(value, (text) =>
+    text.replace(PLACEHOLDER, (_, name: string) => lookup(name.trim()) ?? ''),
+  );
 }
 
 /** Fills the {{placeholders}} that the lookup knows, and leaves the others for later. */
 export function fillKnown<T>(value: T, lookup: Lookup): T {
   return mapStrings(value, (text) =>
-    text.replace(PLACEHOLDER, (whole, name: string) => lookup(name) ?? whole),
+    text.replace(PLACEHOLDER, (whole, name: string) => lookup(name.trim()) ?? whole),
   );
 }
 
@@ -37,7 +39,7 @@ export function stringsIn(value: unknown, path: Path = []): { text: string; path
 /** Every {{placeholder}} in a value, with where it stands. */
 export function placeholdersIn(value: unknown): { name: string; path: Path }[] {
   return stringsIn(value).flatMap(({ text, path }) =>
-    [...text.matchAll(PLACEHOLDER)].map((match) => ({ name: match[1] ?? '', path })),
+    [...text.matchAll(PLACEHOLDER)].map((match) => ({ name: match[1]!.trim(), path })),
   );
 }
 

@@ -212,6 +212,12 @@ test('nothing that a person types becomes a file when a page quotes it', () => {
   );
 });
 
+test('an escaped bracket neither opens nor closes a part of a description', () => {
+  const description = String.raw`Figure [a \] b \[ c]`;
+  expect(embedsIn(`![${description}](dot.png)`)).toEqual([{ description, file: 'dot.png' }]);
+  expect(embedsIn(String.raw`![a [b \]](dot.png)`)).toEqual([]);
+});
+
 test('init copies the files of the study that it starts from', async () => {
   const folder = scratchFolder();
   const { path } = save([page('![A dot](media/dot.png)')], { 'media/dot.png': PNG });
