@@ -165,7 +165,7 @@ export function describeReconciliation(plan: Reconciliation): string[] {
     unknown > 0 && `The files also name ${peopleIn(unknown)} whom this database does not hold.`,
     unchecked > 0 &&
       `Prolific could not be asked about ${peopleIn(unchecked)}. Set PROLIFIC_TOKEN, or give their bonus files.`,
-    'Anything else that was paid since the backup will be paid again. That includes a payment on Prolific in the last hour, which may not show yet.',
+    'Anything else that was paid since the backup will be paid again.',
   ].filter((line) => line !== false);
 }
 

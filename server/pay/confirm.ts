@@ -17,6 +17,11 @@ import type { Acting } from '../runs/audit.ts';
 /** Prolific pays "in the following minutes". */
 const MINUTES_TO_SHOW = 60;
 
+/** How long it may still take until Prolific shows a bonus that was paid at this time. */
+export function minutesUntilShown(paidAt: Date): number {
+  return MINUTES_TO_SHOW - Math.floor((Date.now() - paidAt.getTime()) / 60_000);
+}
+
 /** A list is paid by one call, so a few of its people tell whether that call arrived. */
 const SAMPLE_SIZE = 5;
 
@@ -95,7 +100,7 @@ export async function refresh(db: Db, acting: Acting): Promise<void> {
 }
 
 async function checkUnpaid(db: Db, acting: Acting, payout: Payout): Promise<void> {
-  const minutes = MINUTES_TO_SHOW - Math.floor((Date.now() - payout.createdAt.getTime()) / 60_000);
+  const minutes = minutesUntilShown(payout.createdAt);
   if ((await whoWasPaid(await syncWithProlific(db, acting), payout)).some(Boolean)) {
     throw new UserError(
       'conflict',

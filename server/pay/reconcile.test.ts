@@ -18,14 +18,17 @@ import { summarisePay } from './summary.ts';
 const lab = useLab({ followsRecruiters: false });
 const yes = () => {};
 
-/** Makes a backup now, and gives the function that restores it into a new database. */
+/** Makes a backup now, and gives the function that restores it into a new database, by default an hour ago. */
 async function backUpLab() {
   const file = join(scratchFolder(), 'lab.backup');
   await backUp(lab.server.database.pool, file);
-  return async () => {
+  return async (minutesAgo = 60) => {
     const database = await connectTo(await createBlankDatabase(), { migrate: false });
     onTestFinished(database.close);
     await restore(database.pool, file);
+    await database.pool.query(`update restores set restored_at = now() - $1 * interval '1 minute'`, [
+      minutesAgo,
+    ]);
     return database;
   };
 }
@@ -62,6 +65,27 @@ test('after a restore nothing is paid or issued, and once reconciled only those 
   await approveEarned(db, acting, yes);
   expect(people.map((one) => prolific.received(one))).toEqual([775, 775, 775]);
   expect(await states(db, id)).toMatchObject({ reconciled: 150, paid: 75 });
+});
+
+test('a bonus that Prolific does not show yet is not paid again after a restore', async () => {
+  const { acting, complete } = await onProlific(lab);
+  const person = await complete();
+  await approveEarned(lab.db, acting, yes);
+  const restoreLab = await backUpLab();
+  await payByApi(lab.db, acting, yes);
+  const notShownYet = person.bonus_payments.splice(0);
+
+  const { db } = await restoreLab(5);
+  await expect(reconcile(db, acting, [], yes)).rejects.toThrow('can be reconciled in 55 min');
+  const token = process.env.PROLIFIC_TOKEN;
+  vi.stubEnv('PROLIFIC_TOKEN', '');
+  await expect(reconcile(db, acting, [], yes)).rejects.toThrow('Set PROLIFIC_TOKEN');
+  vi.stubEnv('PROLIFIC_TOKEN', token);
+
+  person.bonus_payments.push(...notShownYet);
+  await reconcile(db, acting, [], yes);
+  await payByApi(db, acting, yes);
+  expect(person.bonus_payments).toEqual([75]);
 });
 
 test('someone who was under way at the backup, and was paid later, gets only what is left', async () => {

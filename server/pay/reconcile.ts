@@ -1,7 +1,7 @@
 // A backup knows nothing of what was paid after it was made. So a restored study pays nobody until those
 // payments have been found, on Prolific and in the researcher's files, and entered in the ledger.
 import { basename } from 'node:path';
-import { sum } from 'd3-array';
+import { rollup, sum } from 'd3-array';
 import { eq, sql } from 'drizzle-orm';
 import pLimit from 'p-limit';
 import { UserError } from '../../shared/errors.ts';
@@ -15,7 +15,7 @@ import { type Acting, audit } from '../runs/audit.ts';
 import { digest } from '../secrets.ts';
 import { parseTable } from '../tables/read.ts';
 import { prolificCurrencyOf, recordedBonuses } from './bonuses.ts';
-import { bonusesShown, syncWithProlific } from './confirm.ts';
+import { bonusesShown, minutesUntilShown, syncWithProlific } from './confirm.ts';
 import { type Gift, type Ledger, loadLedger } from './ledger.ts';
 import { claim, lockPay } from './payouts.ts';
 
@@ -125,6 +125,39 @@ function isRecorded({ name, text }: PaidFile, study: string, { payouts }: Ledger
   );
 }
 
+/**
+ * Someone who seems unpaid may have had a bonus up to the moment of the restore. Only Prolific can tell, and it
+ * shows a bonus late. A backup holds no token, so a study that had one must be given it again.
+ */
+async function requireProlificKnows(db: Db, study: string, ledger: Ledger, found: Found[]): Promise<void> {
+  const due = ledger.entries.filter(({ state }) => state === 'bonus-due');
+  const [dueTo, paidTo] = [due, found].map((sums: Pick<Found, 'recruit' | 'amount'>[]) =>
+    rollup(
+      sums,
+      (own) => sum(own, ({ amount }) => amount),
+      ({ recruit }) => recruit?.id,
+    ),
+  );
+  const seemsUnpaid = ({ id, platform, ending }: Recruit): boolean =>
+    platform === 'prolific' && (ending === null || (dueTo!.get(id) ?? 0) > (paidTo!.get(id) ?? 0));
+  const [restore] = await db.select().from(restores).where(eq(restores.study, study));
+  if (!restore || !ledger.recruits.some(seemsUnpaid)) return;
+  if (!hasProlificToken()) {
+    // Only the API gives a submission's reward.
+    if (!ledger.recruits.some(({ submission }) => submission?.reward)) return;
+    throw new UserError(
+      'conflict',
+      `${study} may have paid bonuses through Prolific since the backup. Set PROLIFIC_TOKEN, or enter it on the Keys page, so that they can be found.`,
+    );
+  }
+  const minutes = minutesUntilShown(restore.restoredAt);
+  if (minutes <= 0) return;
+  throw new UserError(
+    'too-early',
+    `Prolific may not show the bonuses that were paid just before the restore yet. ${study} can be reconciled in ${minutes} min.`,
+  );
+}
+
 async function find(db: Db, acting: Acting, given: PaidFile[]): Promise<Findings> {
   const study = acting.run.study.id;
   const onProlific = await findOnProlific(db, acting);
@@ -143,6 +176,7 @@ async function find(db: Db, acting: Acting, given: PaidFile[]): Promise<Findings
       .flatMap((file) => findInBonusFile(file, ledger))
       .filter(({ recruit }) => !(recruit && onProlific.get(recruit.id)?.amount)),
   ].filter(({ amount }) => amount > 0);
+  await requireProlificKnows(db, study, ledger, payments);
   const unpaid = new Set(ledger.gifts.filter(({ payoutId }) => payoutId === null));
   const charityFiles = ofKind('charities').map((file) => ({
     file,

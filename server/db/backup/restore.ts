@@ -140,7 +140,8 @@ async function holdPayments(client: pg.ClientBase, { createdAt }: Header): Promi
   if (!(await listTables(client)).some(({ name }) => name === 'restores')) return;
   await client.query(
     `insert into restores (study, backed_up_at)
-     select distinct study, $1::timestamptz from runs where mode = 'live' on conflict do nothing`,
+     select distinct study, $1::timestamptz from runs where mode = 'live'
+     on conflict (study) do update set restored_at = now()`,
     [createdAt],
   );
 }

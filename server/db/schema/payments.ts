@@ -31,7 +31,11 @@ export const payouts = pgTable(
 );
 
 /** A study that came from a backup, and pays nothing until it is reconciled. */
-export const restores = pgTable('restores', { study: text().primaryKey(), backedUpAt: moment().notNull() });
+export const restores = pgTable('restores', {
+  study: text().primaryKey(),
+  backedUpAt: moment().notNull(),
+  restoredAt: now(),
+});
 
 /** Money that reconciling found paid outside every payout. It counts against what its person is owed. */
 export const unrecordedPayments = pgTable(

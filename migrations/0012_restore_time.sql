@@ -1,0 +1,1 @@
+ALTER TABLE "restores" ADD COLUMN "restored_at" timestamp with time zone DEFAULT now() NOT NULL;
