@@ -114,6 +114,23 @@ test("a stranger's wrong passwords are slowed, and lock nobody out", async () =>
   expect(await signIn(stranger(), victim, PASSWORD)).toBe(200);
 });
 
+test('strangers get 40 guesses an hour, while a known browser and a sign-in link still let the member in', async () => {
+  const victim = await signInAs(lab.server, 'researcher');
+  const signIn = async (desk, password) =>
+    (await desk.fetch(account.signIn, { email: victim.email, password })).status;
+  const statuses = [];
+  for (let guess = 0; guess < 42; guess++) {
+    // As if the guesses came 5 seconds apart.
+    await lab.rows(`delete from sign_in_tries where key like 'slow%'`);
+    if (guess === 20) expect(await signIn(stranger(), PASSWORD)).toBe(200);
+    statuses.push(await signIn(stranger(), 'a wrong guess'));
+  }
+  expect(statuses).toEqual([...Array(40).fill(400), 429, 429]);
+  expect(await signIn(victim, PASSWORD)).toBe(200);
+  const back = await use(await recoveryLink(lab.db, lab.server.origin, victim.email));
+  expect(await whoIs(back)).toMatchObject({ email: victim.email });
+}, 120_000);
+
 test('a sign-in link gives a new password, and ends the sessions and tokens', async () => {
   const victim = await signInAs(lab.server, 'researcher');
   const script = await withToken(victim);

@@ -17,8 +17,8 @@ async function withPassword(
   { auth, request, response }: Context,
   email: string,
   check: () => Promise<{ headers: Headers }>,
+  browser = auth.browsers.find(request, email),
 ): Promise<void> {
-  const browser = auth.browsers.find(request, email);
   const { headers } = await auth.throttle.attempt({ email, browser }, check).catch((error: unknown) => {
     const isWrong = isAPIError(error) && error.statusCode < 500;
     throw isWrong ? new UserError('invalid', 'That password is not right for this email address.') : error;
@@ -28,8 +28,17 @@ async function withPassword(
 }
 
 /** better-auth is given none of the request's headers, so it has no address or browser name to store. */
-function startSession(body: { email: string; password: string }, context: Context): Promise<void> {
-  return withPassword(context, body.email, () => context.auth.api.signInEmail({ body, returnHeaders: true }));
+function startSession(
+  body: { email: string; password: string },
+  context: Context,
+  browser?: string,
+): Promise<void> {
+  return withPassword(
+    context,
+    body.email,
+    () => context.auth.api.signInEmail({ body, returnHeaders: true }),
+    browser,
+  );
 }
 
 export const routes = [
@@ -61,8 +70,8 @@ export const routes = [
 
   route(account.acceptInvitation, async (applicant, context) => {
     const email = await join(context.db, applicant);
-    await context.auth.throttle.forgive(email);
-    await startSession({ email, password: applicant.password }, context);
+    // The link vouches for this browser, however many wrong passwords others have tried.
+    await startSession({ email, password: applicant.password }, context, applicant.secret);
   }),
 
   route(account.changePassword, async ({ current, password }, context) => {

@@ -10,6 +10,8 @@ import { digest } from '../../secrets.ts';
 const QUICK_TRIES = 10;
 const WINDOW_SECONDS = 15 * 60;
 const SLOW_SECONDS = 5;
+/** From all browsers in which the member has not signed in. That is 960 guesses a day. */
+const FAILURES_PER_HOUR = 40;
 const MAX_WAITING = 200;
 
 export interface Attempt {
@@ -20,11 +22,10 @@ export interface Attempt {
 
 export interface Throttle {
   /**
-   * Runs a check of a password. After many failures an account's checks are slowed and never blocked, as a block
-   * would let a stranger lock its member out. A known browser has tries of its own, which no stranger can use up.
+   * Runs a check of a password. After a few failures an account's checks are slowed, and after many they are
+   * refused for the rest of the hour. A known browser has tries of its own, so no stranger can lock its member out.
    */
   attempt<T>(attempt: Attempt, check: () => Promise<T>): Promise<T>;
-  forgive(email: string): Promise<unknown>;
 }
 
 /** Takes one try. Gives the milliseconds until there is another, if there was none. */
@@ -38,6 +39,13 @@ function take(limiter: RateLimiterPostgres, key: string): Promise<number | undef
   );
 }
 
+function tooManyTries(waitMs: number): UserError {
+  return new UserError(
+    'too-fast',
+    `Many passwords are being tried for this address. Try again in ${Math.ceil(waitMs / 60_000)} min, use a browser in which you have signed in before, or ask an owner for a sign-in link.`,
+  );
+}
+
 export function createThrottle(pool: pg.Pool): Throttle {
   const store = {
     storeClient: pool,
@@ -47,20 +55,20 @@ export function createThrottle(pool: pg.Pool): Throttle {
   };
   const quick = new RateLimiterPostgres({ ...store, points: QUICK_TRIES, duration: WINDOW_SECONDS });
   const slow = new RateLimiterPostgres({ ...store, keyPrefix: 'slow', points: 1, duration: SLOW_SECONDS });
+  const hourly = new RateLimiterPostgres({
+    ...store,
+    keyPrefix: 'hourly',
+    points: FAILURES_PER_HOUR,
+    duration: 3600,
+  });
   // Hashing is slow on purpose. One at a time in each queue leaves the other cores to participants.
   const queues = { known: pLimit(1), unknown: pLimit(1) };
-  const forgive = (email: string): Promise<unknown> => quick.delete(digest(email));
 
-  async function waitForTurn(email: string): Promise<void> {
-    const key = digest(email);
+  async function waitForTurn(key: string): Promise<void> {
     const waitMs = (await take(quick, key)) === undefined ? undefined : await take(slow, key);
     if (waitMs === undefined) return;
     await sleep(waitMs + 50);
-    if ((await take(slow, key)) === undefined) return;
-    throw new UserError(
-      'too-fast',
-      'Many passwords are being tried for this address. Try again, use a browser in which you have signed in before, or ask an owner for a sign-in link.',
-    );
+    if ((await take(slow, key)) !== undefined) throw tooManyTries(SLOW_SECONDS * 1000);
   }
 
   async function attempt<T>({ email, browser }: Attempt, check: () => Promise<T>): Promise<T> {
@@ -70,12 +78,17 @@ export function createThrottle(pool: pg.Pool): Throttle {
       await quick.delete(ownKey);
       return result;
     }
-    await waitForTurn(email);
+    const key = digest(email);
+    await waitForTurn(key);
     if (queues.unknown.pendingCount >= MAX_WAITING)
       throw new UserError('too-fast', 'Many people are signing in. Please try again in a moment.');
+    const waitMs = await take(hourly, key);
+    if (waitMs !== undefined) throw tooManyTries(waitMs);
     const result = await queues.unknown(check);
-    await forgive(email);
+    // Only this one try is given back, or each sign-in of the member would give a stranger more guesses.
+    await hourly.reward(key);
+    await quick.delete(key);
     return result;
   }
-  return { attempt, forgive };
+  return { attempt };
 }
