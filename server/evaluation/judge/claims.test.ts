@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exportRun } from '../../export/export-run.ts';
+import { erase, findPerson } from '../../flow/erase.ts';
 import { setRunStatus } from '../../runs/lifecycle.ts';
 import { parseTable } from '../../tables/read.ts';
 import { scratchFolder } from '../../testing/command.ts';
@@ -85,3 +86,28 @@ test(
     ).rejects.toThrow('does not hold');
   },
 );
+
+test('erasure removes what was kept of judging an export, and that export does not bring it back', async () => {
+  const { run, link } = await lab.launch({
+    arms: [{ id: 'only', persona: 'guide' }],
+    personas: { guide: { model: 'scripted:default', prompt: 'Talk.', rehearsal: ['You live in Leek.'] } },
+    steps: [CONSENT, CHAT, DEBRIEF],
+  });
+  for (const id of ['ann', 'bob']) await (await lab.join(`${link}?participant=${id}`)).say('Tell me.');
+  await setRunStatus(lab.db, run, 'closed', 'test');
+  const { database } = lab.server;
+  const out = scratchFolder();
+  await exportRun(database, run, { out, actor: 'test' });
+  const judge = (await mockModels(listClaims)).model('judge');
+  const how = { rubric, judge, actor: 'test', allowNewRecipient: true };
+  const keptClaims = async () =>
+    (await lab.rows(`select from kept_outputs where output like '%Leek%'`)).length;
+
+  await judgeExport(database, out, how);
+  expect(await keptClaims()).toBe(4);
+  const ann = await findPerson(lab.db, run.study.id, 'ann');
+  await erase(lab.db, ann, 'test');
+  expect(await keptClaims()).toBe(2);
+  expect((await judgeExport(database, out, how)).scores).not.toContain(ann.pseudonym);
+  expect(await keptClaims()).toBe(2);
+}, 120_000);

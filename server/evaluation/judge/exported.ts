@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { group } from 'd3-array';
+import { and, eq, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { UserError } from '../../../shared/errors.ts';
 import type { TranscriptRubric } from '../../../shared/evaluation/rubric.ts';
@@ -12,11 +13,14 @@ import { outlineOf } from '../../../shared/study/outline.ts';
 import { recipientsOf, usesHumans } from '../../../shared/study/speakers.ts';
 import { studyOfRun } from '../../analysis/frozen-runs.ts';
 import { analyseExport } from '../../analysis/read-export.ts';
+import type { Db } from '../../db/connect.ts';
+import { enrolments } from '../../db/schema/enrolments.ts';
 import { DRAWS, MESSAGES, REASONING } from '../../export/codebook.ts';
 import { createMasker } from '../../export/mask.ts';
+import { loadRun } from '../../runs/run.ts';
 import { readTable } from '../../tables/read.ts';
 import type { Table } from '../../tables/table.ts';
-import { type JudgedChat, nameOf, passagesIn, type Said, type Transcripts } from './passages.ts';
+import { chatsOf, type JudgedChat, nameOf, passagesIn, type Said, type Transcripts } from './passages.ts';
 import type { JudgedRun } from './permission.ts';
 
 const reasoningSchema = z.object({
@@ -42,7 +46,29 @@ async function thoughtsIn(path: string): Promise<Map<string, string>> {
   );
 }
 
+/**
+ * If an export came from this database, the ids of its chats there, so that erasing a person erases their scores.
+ * Those who have been erased since the export are not judged.
+ */
+async function findStored(
+  db: Db,
+  study: string,
+  pseudonyms: string[],
+): Promise<{ chatIds: Map<string, number>; erased: Set<string> }> {
+  const { pseudonym, runId, erasedAt } = enrolments;
+  const people = await db
+    .select({ pseudonym, runId, erasedAt })
+    .from(enrolments)
+    .where(and(eq(enrolments.study, study), sql`${pseudonym} = any(${sql.param(pseudonyms)})`));
+  const chatIds = new Map<string, number>();
+  for (const id of new Set(people.map((person) => person.runId))) {
+    for (const chat of await chatsOf(db, await loadRun(db, id))) chatIds.set(nameOf(chat), chat.id);
+  }
+  return { chatIds, erased: new Set(people.flatMap((person) => (person.erasedAt ? person.pseudonym : []))) };
+}
+
 export async function readExportedRun(
+  db: Db,
   folder: string,
   rubric: TranscriptRubric,
 ): Promise<{ run: JudgedRun; results: Results; transcripts: Transcripts }> {
@@ -86,11 +112,16 @@ export async function readExportedRun(
       ({ run, step }) => steps.get(step)?.step.kind === 'chat' && (!results.otherRuns || ids.includes(run)),
     );
   const byChat = group(rows, ({ conversation }) => conversation);
-  const chats = [...byChat].map(([conversation, [first]]): JudgedChat => {
+  const { chatIds, erased } = await findStored(db, study.id, [...pseudonyms]);
+  const remaining = [...byChat].filter(
+    ([conversation, [first]]) => chatIds.has(conversation) || !erased.has(first!.participant),
+  );
+  const chats = remaining.map(([conversation, [first]]): JudgedChat => {
     const { participant, arm, step, round } = first!;
     const [owner] = conversation.split(':');
     const levels = drawn.get(`${participant}:${steps.get(step)!.repeat?.id}:${round}`) ?? [];
     return {
+      id: chatIds.get(conversation),
       participant,
       arm: arm || null,
       step,
@@ -101,16 +132,20 @@ export async function readExportedRun(
   });
   // The export may have been made with --unmasked.
   const masker = createMasker([study]);
-  const saidIn = (chat: JudgedChat): Said[] =>
-    (byChat.get(nameOf(chat)) ?? [])
+  function saidIn(chat: JudgedChat): Said[] {
+    const lines = byChat.get(nameOf(chat)) ?? [];
+    // Models' notes quote people.
+    const hasErased = lines.some(({ author }) => erased.has(author));
+    return lines
       .map(({ id, seq, seat, author, text }) => ({
         seq: Number(seq),
         speaker: seat,
         isPersona: seat === PERSONA || !pseudonyms.has(author),
-        text: masker.mask(text, null),
-        thought: masker.mask(thoughts.get(id) ?? '', null),
+        text: erased.has(author) ? '' : masker.mask(text, null),
+        thought: hasErased ? '' : masker.mask(thoughts.get(id) ?? '', null),
       }))
       .sort((a, b) => a.seq - b.seq);
+  }
   return {
     run: {
       id: ids[0] ?? study.id,

@@ -18,7 +18,7 @@ const CONTEXT_MESSAGES = 6;
 export type Source = 'messages' | 'reasoning';
 
 export interface JudgedChat {
-  /** Its row in the database, unless it was read from an export. */
+  /** Its row in the database, unless it is from an export of another one. */
   id?: number;
   step: string;
   round: number;
@@ -75,7 +75,7 @@ export function storedIdOf(id: string): string {
   return [participant, step, Number(round) - 1, ...rest].join(':');
 }
 
-async function chatsOf(db: Db, run: Run): Promise<StoredChat[]> {
+export async function chatsOf(db: Db, run: Run): Promise<StoredChat[]> {
   const { id, enrolmentId, step, round, pool } = conversations;
   const { pseudonym: participant, arm, draws } = enrolments;
   const chatSteps = [...run.steps].filter(([, placed]) => placed.step.kind === 'chat').map(([name]) => name);

@@ -156,13 +156,13 @@ export function judgeRun(database: Database, run: Run, options: JudgeOptions): P
   );
 }
 
-/** The database only logs the calls and keeps their results, so that judging again pays for nothing twice. */
+/** The database logs the calls and keeps their results, so that judging again pays for nothing twice. */
 export async function judgeExport(
   database: Database,
   folder: string,
   options: JudgeOptions,
 ): Promise<Judging> {
-  const { run, results, transcripts } = await readExportedRun(folder, options.rubric);
+  const { run, results, transcripts } = await readExportedRun(database.db, folder, options.rubric);
   return judgeTranscripts(database, run, transcripts, () => Promise.resolve(results), options);
 }
 
