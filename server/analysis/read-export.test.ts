@@ -103,6 +103,27 @@ test('an export from before missing.csv is read without the later flags, and its
 });
 
 test.each([
+  ['withdrew', 1, { n: 29, missing: 1, cutOff: 1 }],
+  ['withdrew', 0, { n: 30 }],
+  ['in-progress', 0, { n: 29, missing: 1 }],
+])(
+  'in such an export, a 0 counts only if it was chosen: %s after %i failed replies',
+  async (status, failures, arm) => {
+    const { participant } = dataset.observations.find(
+      (row) => row.outcome === 'clicked' && row.arm === 'model' && row.value === 0,
+    );
+    const people = dataset.participants.map(({ values, ...person }) => ({
+      ...person,
+      ...values,
+      ...(person.participant === participant && { status, 'flags.failures': failures }),
+    }));
+    const columns = ['participant', 'arm', 'status', ...createObserver(study).columns];
+    const folder = await writeExport({ 'participants.csv': () => csvText(columns, people) });
+    expect((await analyseExport(folder)).outcomes[1].arms[1]).toMatchObject(arm);
+  },
+);
+
+test.each([
   [
     'participants.csv',
     (text) => text.replace('p1,model', 'p1,modle'),

@@ -25,8 +25,10 @@ interface Lack {
 }
 
 /** For someone of whom missing.csv says nothing, such as a person who erased their data. */
-function presumedReason({ status }: ParticipantRow, measure: CatalogueEntry): MissingReason {
-  return status === 'completed' && (measure.wave ?? 1) > 1 ? 'left' : reasonAfter(status);
+function presumedReason({ status, values }: ParticipantRow, measure: CatalogueEntry): MissingReason {
+  const reason = status === 'completed' && (measure.wave ?? 1) > 1 ? 'left' : reasonAfter(status);
+  // Someone who left after a failed reply may have left because of it.
+  return reason === 'left' && values['flags.failures'] ? 'cut-off' : reason;
 }
 
 /** `missing` is absent for an export without missing.csv. */
@@ -38,11 +40,11 @@ export function tally(
 ): Tally {
   const everyone = [...byArm.values()].flat();
   // Such an export gave a 0 to everyone who took no action, also to those who never had the chance.
+  const hadTheChance = (person: ParticipantRow): boolean =>
+    ['left', 'not-asked'].includes(presumedReason(person, measure));
   const unknown = new Set(
     everyone
-      .filter(
-        ({ status }) => !missing && measure.whenMissing !== undefined && reasonAfter(status) === 'cut-off',
-      )
+      .filter((person) => !missing && measure.whenMissing !== undefined && !hadTheChance(person))
       .map(({ participant }) => participant),
   );
   const rows = observed.filter(
