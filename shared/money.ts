@@ -1,5 +1,11 @@
+/** Making one costs a hundred times as much as using it. */
+const formatters = new Map<string, Intl.NumberFormat>();
+
 function formatter(currency: string, language = 'en'): Intl.NumberFormat {
-  return new Intl.NumberFormat(language, { style: 'currency', currency });
+  const key = `${language} ${currency}`;
+  if (!formatters.has(key))
+    formatters.set(key, new Intl.NumberFormat(language, { style: 'currency', currency }));
+  return formatters.get(key)!;
 }
 
 /** How many decimal places the currency has: 2 for GBP, 0 for JPY. */

@@ -1,4 +1,5 @@
-import { and, eq, not, sql } from 'drizzle-orm';
+import { group } from 'd3-array';
+import { and, not, sql } from 'drizzle-orm';
 import type { Debrief, DebriefStep } from '../../shared/steps/debrief.ts';
 import type { StepInstance } from '../../shared/study/itinerary.ts';
 import { anyOf, batchedPerDb } from '../db/batch.ts';
@@ -8,14 +9,25 @@ import { instanceAt, type Run } from '../runs/run.ts';
 import { scopeOf } from './scope.ts';
 import type { StepContext } from './steps/behaviour.ts';
 
+const shownRouteOf = batchedPerDb(async (db, ids: number[]) => {
+  const rows = await db
+    .select({
+      id: routeSteps.enrolmentId,
+      step: routeSteps.step,
+      round: routeSteps.round,
+      draw: routeSteps.draw,
+    })
+    .from(routeSteps)
+    .where(and(sql`${routeSteps.enrolmentId} = ${anyOf(ids)}`, not(routeSteps.skipped)))
+    .orderBy(routeSteps.position);
+  const routes = group(rows, ({ id }) => id);
+  return ids.map((id) => routes.get(id) ?? []);
+});
+
 /** The steps with a disclosure that a person was shown, finished or not. */
 async function stepsToDisclose(db: Queryable, run: Run, enrolment: Enrolment): Promise<StepInstance[]> {
   if (![...run.steps.values()].some(({ step }) => step.disclosure)) return [];
-  const route = await db
-    .select()
-    .from(routeSteps)
-    .where(and(eq(routeSteps.enrolmentId, enrolment.id), not(routeSteps.skipped)))
-    .orderBy(routeSteps.position);
+  const route = await shownRouteOf(db, enrolment.id);
   return route.flatMap((row) => {
     const instance = instanceAt(run, row);
     // Erasure forgets which item of a bank they met.

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { UserError } from '../../shared/errors.ts';
 import type { ModelSettings } from '../../shared/model.ts';
@@ -10,6 +11,8 @@ import { Person, sharedDrawsOf, type Simulation, type DrawOrder } from './person
 import { modelVoice, stockVoice } from './voice.ts';
 
 const AT_ONCE = 100;
+const COHORT = AT_ONCE / 2;
+const REGROUP_MS = 1000;
 /** Enough to keep the lobby short. */
 const PERSUADERS = 10;
 const PERSUADER_POLL_MS = 1000;
@@ -25,11 +28,17 @@ export interface CrowdOptions {
 }
 
 function drawOrders(count: number): DrawOrder[] {
-  let previous = Promise.resolve();
-  return Array.from({ length: count }, () => {
-    const drawOrder = { wait: previous, pass: (): void => {} };
-    previous = new Promise((resolve) => (drawOrder.pass = resolve));
-    return drawOrder;
+  const passes: (() => void)[] = [];
+  const passed = Array.from({ length: count }, () => new Promise<void>((resolve) => passes.push(resolve)));
+  return passes.map((pass, index) => {
+    const lastOfCohort = Math.min((Math.floor(index / COHORT) + 1) * COHORT, count) - 1;
+    let regrouped: Promise<void> | undefined;
+    return {
+      wait: passed[index - 1] ?? Promise.resolve(),
+      pass,
+      regroup: () =>
+        (regrouped ??= Promise.race([passed[lastOfCohort], sleep(REGROUP_MS, undefined, { ref: false })])),
+    };
   });
 }
 

@@ -53,6 +53,8 @@ export function sharedDrawsOf(run: Run): Simulation['sharedDraws'] {
 export interface DrawOrder {
   wait: Promise<void>;
   pass(): void;
+  /** The draw leaves people in single file. Waiting a moment for the next few lets them share statements again. */
+  regroup(): Promise<void>;
 }
 
 /** One simulated person. They act only through the protocol, and read the database only to learn their arm and step. */
@@ -90,6 +92,7 @@ export class Person {
     drawOrder?: DrawOrder,
   ): Promise<void> {
     const { run, dropout } = this.#simulation;
+    const { first, last } = this.#simulation.sharedDraws;
     const { browser } = this;
     const drops = this.#role === 'participant' && this.#random.next() < dropout;
     let dropAt: number | undefined;
@@ -99,6 +102,8 @@ export class Person {
       const itinerary = run.itinerary({ role: this.#role, arm: this.#enrolment?.arm ?? null });
       const instance = this.#enrolment ? instanceAt(run, this.#enrolment) : itinerary[0]!;
       if (until(instance)) return;
+      const isHurried = run.hasLobby || instance.step.maxSeconds !== undefined;
+      if (position >= last && !isHurried) await drawOrder?.regroup();
       if (drops && this.#enrolment?.arm) {
         dropAt ??=
           position + this.#random.int(itinerary.findIndex(({ step }) => step.kind === 'debrief') - position);
@@ -119,7 +124,6 @@ export class Person {
         return;
       }
 
-      const { first, last } = this.#simulation.sharedDraws;
       if (position >= first - 1) await drawOrder?.wait;
       await browser.answer(answer);
       if (browser.position >= last || browser.status === 'lobby') drawOrder?.pass();
