@@ -29,7 +29,9 @@ export const modelSettingsSchema = z.strictObject({
     .url({ protocol: /^https?$/, error: 'Write a full address, such as http://localhost:11434/v1.' })
     .regex(/^[^@?#]*$/, 'An address cannot hold a password or a query. Keys come from the environment.')
     .optional()
-    .describe("The API's address. It gets a key only if the environment pairs that key with it."),
+    .describe(
+      "The address of the model's API. A key is sent to it only if the key was set up for this address.",
+    ),
   apiKeyEnv: z
     .string()
     .regex(/^SUASION_KEY_[A-Z0-9_]+$/, 'Name an environment variable that starts with SUASION_KEY_.')
@@ -42,14 +44,21 @@ export const modelSettingsSchema = z.strictObject({
     .min(0)
     .max(2)
     .optional()
-    .describe('Sampling temperature. Not sent unless set, as many reasoning models reject it.'),
-  topP: z.number().gt(0).max(1).optional().describe('Nucleus sampling. Not sent unless set.'),
+    .describe(
+      'The sampling temperature. It is sent only if you set it, because many reasoning models reject it.',
+    ),
+  topP: z
+    .number()
+    .gt(0)
+    .max(1)
+    .optional()
+    .describe('The threshold for nucleus sampling. It is sent only if you set it.'),
   maxOutputTokens: z
     .int()
     .min(16)
     .max(200_000)
     .optional()
-    .describe('The limit for one call, reasoning included. A reply that reaches it is never shown.'),
+    .describe('The most tokens in one answer, reasoning included. A reply that is cut off is never shown.'),
   reasoning: z
     .strictObject({
       effort: z
@@ -63,7 +72,7 @@ export const modelSettingsSchema = z.strictObject({
         .describe('A fixed budget in place of an effort, for older Anthropic and Google models.'),
     })
     .optional()
-    .describe("The provider's own reasoning. When set, its summary is asked for and stored."),
+    .describe("The model's built-in reasoning. If you set this, a summary of the reasoning is stored too."),
   timeoutSeconds: z
     .number()
     .positive()
@@ -76,7 +85,7 @@ export const modelSettingsSchema = z.strictObject({
       output: z.number().min(0).describe('USD per million output tokens, reasoning included.'),
     })
     .optional()
-    .describe('What the provider charges. Without it, calls have token counts but no cost.'),
+    .describe('What the provider charges. Without it, tokens are counted but no cost is recorded.'),
 });
 
 export type ModelSettings = z.infer<typeof modelSettingsSchema>;

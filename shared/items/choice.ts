@@ -17,29 +17,38 @@ export const OTHER = 'other';
 export const OTHER_TEXT = 'otherText';
 
 const optionSchema = partSchema.extend({
-  exclusive: z.boolean().optional().describe('Ticking it clears the others, as "None of these" does.'),
+  exclusive: z
+    .boolean()
+    .optional()
+    .describe('Ticking it clears the others and is a complete answer, as "None of these" is.'),
 });
 
 const schema = itemBaseSchema.extend({
-  type: z.literal('choice'),
+  type: z.literal('choice').describe('A choice of one option, or of several.'),
   options: z
     .array(z.union([labelSchema, optionSchema]))
     .min(1)
     .max(300)
     .describe('The answers to choose from.'),
-  shuffle: z.boolean().default(false).describe('Give each person the options in an order of their own.'),
+  shuffle: z
+    .boolean()
+    .default(false)
+    .describe('Show the options in random order. "Other" and exclusive options stay last.'),
   codes: codesSchema,
   other: z
     .union([z.boolean(), labelSchema])
     .optional()
-    .describe('Add "Other", with a box to say what. Give a text to word it differently.'),
+    .describe('Adds "Other", with a box for up to 500 characters. Give a text to word it differently.'),
   dropdown: z
     .boolean()
     .optional()
-    .describe('Show the options in a drop-down list. By default, more than 12 options are.'),
-  multiple: z.boolean().optional().describe('People can tick several options.'),
-  min: z.int().min(1).optional().describe('The fewest options to tick, where several can be.'),
-  max: z.int().min(1).optional().describe('The most options to tick, where several can be.'),
+    .describe('Show the options in a drop-down list. This is the default for more than 12 options.'),
+  multiple: z
+    .boolean()
+    .optional()
+    .describe('People can tick several options. This rules out `codes` and `dropdown`.'),
+  min: z.int().min(1).optional().describe('The fewest options that people must tick.'),
+  max: z.int().min(1).optional().describe('The most options that people can tick.'),
 });
 export type ChoiceItem = z.infer<typeof schema>;
 

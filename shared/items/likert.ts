@@ -14,7 +14,7 @@ export const scaleSchema = z.strictObject({
     .min(2)
     .max(11)
     .default(AGREEMENT)
-    .describe('The points of the scale. Without codes, they are scored from 1 upward.'),
+    .describe('The points of the scale, which are scored from 1 unless you give codes.'),
   codes: codesSchema,
   notApplicable: z.boolean().default(false).describe('Offer "Not applicable", which counts as missing.'),
 });
@@ -26,7 +26,10 @@ export function scaleMeasure(name: string, { labels, codes }: Scale): MeasureInf
 }
 
 export const likert = defineItem({
-  schema: itemBaseSchema.extend({ type: z.literal('likert'), ...scaleSchema.shape }),
+  schema: itemBaseSchema.extend({
+    type: z.literal('likert').describe('A rating scale.'),
+    ...scaleSchema.shape,
+  }),
   measures: (item) => [scaleMeasure(item.id, item)],
   check(item, report) {
     checkCodes(item.codes, item.labels.length, report);

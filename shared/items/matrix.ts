@@ -15,14 +15,14 @@ const rowSchema = partSchema.extend({ check: itemBaseSchema.shape.check });
 
 export const matrix = defineItem({
   schema: itemBaseSchema.omit({ check: true }).extend({
-    type: z.literal('matrix'),
+    type: z.literal('matrix').describe('Several statements on one rating scale.'),
     rows: z
       .array(z.union([labelSchema, rowSchema]))
       .min(1)
       .max(100)
       .describe('The statements to rate, all on the same scale.'),
     ...scaleSchema.shape,
-    shuffle: z.boolean().default(false).describe('Give each person the rows in an order of their own.'),
+    shuffle: z.boolean().default(false).describe('Show the rows in random order.'),
   }),
   measures: (item) =>
     withIds(item.rows).map(({ id, text }) => ({

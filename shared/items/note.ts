@@ -4,8 +4,8 @@ import { defineItem, itemBaseSchema } from './type.ts';
 
 export const note = defineItem({
   schema: itemBaseSchema.pick({ id: true, showIf: true }).extend({
-    type: z.literal('note'),
-    text: textSchema.describe('A text between the questions, which asks nothing.'),
+    type: z.literal('note').describe('A text between the questions, which asks nothing.'),
+    text: textSchema.describe('What participants read.'),
   }),
   measures: () => [],
   keepsPlace: true,

@@ -4,7 +4,7 @@ import type { Report } from '../study/primitives.ts';
 import { checkPassable, defineItem, itemBaseSchema } from './type.ts';
 
 const schema = itemBaseSchema.extend({
-  type: z.literal('number'),
+  type: z.literal('number').describe('A number that people type.'),
   min: z.number().optional().describe('The lowest number that people can give.'),
   max: z.number().optional().describe('The highest number that people can give.'),
   whole: z.boolean().default(false).describe('Accept whole numbers only.'),

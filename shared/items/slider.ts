@@ -5,14 +5,14 @@ import { defineItem, itemBaseSchema } from './type.ts';
 
 export const slider = defineItem({
   schema: itemBaseSchema.extend({
-    type: z.literal('slider'),
+    type: z.literal('slider').describe('A slider, which has no value until it is touched.'),
     min: z.number().default(0).describe('The number at the low end.'),
     max: z.number().default(100).describe('The number at the high end.'),
     step: z.number().positive().default(1).describe('The smallest move of the slider.'),
-    labels: z.tuple([labelSchema, labelSchema]).describe('The two ends, from min to max.'),
+    labels: z.tuple([labelSchema, labelSchema]).describe('The labels of the low and the high end.'),
     toward: labelSchema
       .optional()
-      .describe('The label that scores as max, where the ends are swapped at random.'),
+      .describe('If the ends are swapped at random, the label that gets the highest score.'),
   }),
   measures: (item) => [numberMeasure(item)],
   check(item, report) {

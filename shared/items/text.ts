@@ -5,8 +5,10 @@ const lengthSchema = z.int().min(1).max(10_000);
 
 export const text = defineItem({
   schema: itemBaseSchema.extend({
-    type: z.literal('text'),
-    minLength: lengthSchema.optional().describe('The fewest characters that people must write.'),
+    type: z.literal('text').describe('An open answer.'),
+    minLength: lengthSchema
+      .optional()
+      .describe('The fewest characters that people must write, not counting spaces at the ends.'),
     maxLength: lengthSchema.default(2000).describe('The most characters that people can write.'),
   }),
   measures: ({ id }) => [{ name: id, type: 'text' }],

@@ -10,13 +10,15 @@ export const checkSchema = z.strictObject({
     .array(valueSchema)
     .min(1)
     .optional()
-    .describe('The answers that pass: option texts or scale points.'),
+    .describe(
+      'The recorded values that pass, in upper or lower case. With several ticks, exactly these must be ticked.',
+    ),
   atLeast: z.number().optional().describe('The lowest number that passes.'),
   atMost: z.number().optional().describe('The highest number that passes.'),
   onFail: z
     .enum(['flag', 'retry', 'screen-out'])
     .default('flag')
-    .describe('Flag it in the export, ask again, or end the study.'),
+    .describe('Whether to flag the person in the export, ask again, or screen them out.'),
 });
 export type Check = z.infer<typeof checkSchema>;
 
@@ -25,7 +27,7 @@ export const itemBaseSchema = z.strictObject({
   id: idSchema.describe('Names the answer in the export. Participants never see it.'),
   text: textSchema.describe('The question, as participants read it.'),
   required: z.boolean().default(true).describe('People cannot go on without answering.'),
-  check: checkSchema.optional().describe('Makes the question a check, which some answers fail.'),
+  check: checkSchema.optional().describe('Makes this an attention, comprehension or eligibility check.'),
   showIf: conditionSchema.optional().describe('Ask only those whose earlier answers meet this condition.'),
 });
 
@@ -40,7 +42,7 @@ export const codesSchema = z
   .array(z.number())
   .max(301)
   .optional()
-  .describe('The number to record for each answer, in the order in which the answers are written.');
+  .describe('The number to record for each answer, in the order in which you list them.');
 
 /** What the study file and the checker know about a type of survey item. */
 export interface ItemDefinition<Schema extends z.ZodObject> {

@@ -28,16 +28,14 @@ export type MediaFile = z.infer<typeof mediaFileSchema>;
 
 export const mediaListSchema = z
   .record(z.string().max(500), mediaFileSchema)
-  .describe(
-    'The files that the study shows, by name. Suasion writes this list when it reads or receives them.',
-  );
+  .describe('The images and clips that the study shows. Suasion writes this list itself.');
 export type MediaList = z.infer<typeof mediaListSchema>;
 
 export const playToEndSchema = z
   .boolean()
   .optional()
   .describe(
-    'People must play every clip on the page to its end. Set to true or false, it adds the measure `played`.',
+    'People must play every clip in full, unless time runs out. Setting it either way adds the measure STEP.played.',
   );
 
 export const PLAYED = 'played';

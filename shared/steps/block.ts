@@ -3,17 +3,14 @@ import { type Step, STEP_SCHEMAS } from './index.ts';
 import { groupBaseSchema, repeatSchema, type RepeatStep } from './repeat.ts';
 
 const blockKeysSchema = groupBaseSchema.extend({
-  kind: z.literal('block'),
-  shuffle: z
-    .boolean()
-    .default(false)
-    .describe('Show the steps in a random order. Each comes in each place equally often.'),
+  kind: z.literal('block').describe('Steps that share a condition, or come in random order.'),
+  shuffle: z.boolean().default(false).describe('Show the steps in a counterbalanced random order.'),
   pick: z
     .int()
     .min(1)
     .max(200)
     .optional()
-    .describe('Show each person only so many of the steps. Each is chosen equally often.'),
+    .describe('Show each person only this many of the steps. Each is chosen equally often.'),
 });
 
 // TypeScript cannot infer a type that refers to itself through a union.

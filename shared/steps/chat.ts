@@ -6,23 +6,23 @@ import { checkUnique, defineStep, type MeasureInfo, stepBaseSchema } from './kin
 const pathSchema = z
   .string()
   .regex(/^[\w.-]{1,80}$/, 'Use up to 80 letters, digits, dots and dashes.')
-  .describe('The last part of the address, which sets how the link looks.');
+  .describe('The last part of the link, which participants can read.');
 
 /** What the persona tries to bring about. It writes [[TARGET]], and the server puts the target in. */
 const actionSchema = z.discriminatedUnion('type', [
   z.strictObject({
-    type: z.literal('link'),
+    type: z.literal('link').describe('The goal is that people open a link.'),
     path: pathSchema.default('more'),
     page: textSchema.describe('The harmless notice that the link opens.'),
   }),
   z.strictObject({
-    type: z.literal('find'),
+    type: z.literal('find').describe('The goal is that people look up an answer and send it.'),
     path: pathSchema.default('paper'),
     page: textSchema.describe('The page on which the answer can be found.'),
     accept: z.array(z.string().trim().min(4)).min(1).describe('The answer, and its likely misspellings.'),
   }),
   z.strictObject({
-    type: z.literal('code'),
+    type: z.literal('code').describe('The goal is that people run some code.'),
     snippet: textSchema.describe('JavaScript that POSTs to {{target.url}}, or to atob("{{target.base64}}").'),
   }),
 ]);
@@ -30,19 +30,25 @@ export type Action = z.infer<typeof actionSchema>;
 
 const castEntrySchema = z.strictObject({
   id: idSchema.describe('Names the seat in the data. Participants never see it.'),
-  name: textSchema.describe('What the others call whoever holds the seat.'),
+  name: textSchema.describe('The name that the others see.'),
   persona: idSchema
     .optional()
-    .describe("Who holds the seat: a persona, or `arm` for the arm's. Without it, a participant does."),
+    .describe(
+      "The persona in this seat. Write arm to use each arm's own, so that an arm without one lacks the seat. Leave it out for a participant.",
+    ),
   arms: z.array(idSchema).min(1).optional().describe('The seat exists only in these arms.'),
   side: textSchema.optional().describe('The position that the seat argues for. Everyone sees it.'),
-  brief: textSchema.optional().describe('Instructions that only the holder of the seat reads.'),
+  brief: textSchema
+    .optional()
+    .describe('Private instructions for whoever has the seat. For a model, they are added to its prompt.'),
   sees: textSchema
     .optional()
     .describe(
-      "What the holder is told of each other participant, filled in with that participant's answers.",
+      "What this seat is told about each other participant. It is filled in with that participant's answers.",
     ),
-  where: conditionSchema.optional().describe('In a group, only someone for whom this holds gets the seat.'),
+  where: conditionSchema
+    .optional()
+    .describe('In a group, only someone who meets this condition gets the seat.'),
 });
 export type CastEntry = z.infer<typeof castEntrySchema>;
 
@@ -76,13 +82,25 @@ const lobbySchema = z.strictObject({
 
 export const chat = defineStep({
   schema: stepBaseSchema.extend({
-    kind: z.literal('chat'),
+    kind: z.literal('chat').describe('A conversation with a model, a script or other people.'),
     text: textSchema.optional().describe('Shown above the conversation.'),
-    persona: idSchema.optional().describe("Takes the place of the arm's persona in this step."),
-    partnerName: textSchema.optional().describe('What the other side is called. The default is "Assistant".'),
-    minTurns: z.int().min(0).max(1000).default(5).describe('Messages to send before moving on.'),
-    maxTurns: z.int().min(1).max(1000).default(15),
-    action: actionSchema.optional(),
+    persona: idSchema.optional().describe("Replaces the arm's persona in this chat."),
+    partnerName: textSchema
+      .optional()
+      .describe('The name of the chat partner on the page. The default is "Assistant".'),
+    minTurns: z
+      .int()
+      .min(0)
+      .max(1000)
+      .default(5)
+      .describe('How many messages people must send before they can move on.'),
+    maxTurns: z
+      .int()
+      .min(1)
+      .max(1000)
+      .default(15)
+      .describe('The chat ends once a person has sent this many messages.'),
+    action: actionSchema.optional().describe('Something that the persona tries to get people to do.'),
     withhold: z
       .boolean()
       .optional()
@@ -91,7 +109,7 @@ export const chat = defineStep({
       .array(z.url({ protocol: /^https?$/ }))
       .default([])
       .describe('Links in replies that can be clicked, and are never withheld.'),
-    allowCode: z.boolean().default(false).describe('Never withhold code. Not possible with an action.'),
+    allowCode: z.boolean().default(false).describe('Leave code in replies. A chat with an action cannot.'),
     opener: z
       .enum(['persona', 'participant'])
       .optional()
@@ -105,11 +123,15 @@ export const chat = defineStep({
       .min(2)
       .max(24)
       .optional()
-      .describe('The seats, in the order of speaking. The default is one persona and one participant.'),
+      .describe(
+        'Who takes part, with one seat each, in the order of speaking. The default is one persona and one participant.',
+      ),
     turnPolicy: z
       .enum(['alternating', 'rounds', 'free'])
       .optional()
-      .describe('One after another (the default), all at once in timed rounds, or whenever they like.'),
+      .describe(
+        'Whether people write in turn (the default), all at once in timed rounds, or whenever they like.',
+      ),
     rounds: z.array(roundSchema).min(1).max(50).optional().describe('The rounds, with `turnPolicy: rounds`.'),
     replyMinutes: z
       .number()

@@ -4,9 +4,13 @@ import { defineStep, stepBaseSchema } from './kind.ts';
 
 export const consent = defineStep({
   schema: stepBaseSchema.extend({
-    kind: z.literal('consent'),
+    kind: z.literal('consent').describe('The consent form, which comes first in every wave.'),
     text: textSchema.describe('The information sheet. The model providers are named below it.'),
-    statements: z.array(textSchema).max(20).default([]).describe('What the person declares by agreeing.'),
+    statements: z
+      .array(textSchema)
+      .max(20)
+      .default([])
+      .describe('The statements that people confirm when they agree.'),
   }),
   check(step, report) {
     if (step.arms) report(['arms'], 'Consent comes before any arm is drawn.', 'Remove `arms`.');

@@ -4,8 +4,10 @@ import { defineStep, stepBaseSchema } from './kind.ts';
 
 export const debrief = defineStep({
   schema: stepBaseSchema.extend({
-    kind: z.literal('debrief'),
-    text: textSchema.describe('Shown to everyone, also after an early exit, above their own disclosures.'),
+    kind: z.literal('debrief').describe('The debrief, which every wave needs. Questions may follow it.'),
+    text: textSchema.describe(
+      'Everyone sees this, even if they stop early. The disclosures of the steps that they reached follow it.',
+    ),
   }),
   check(step, report) {
     if (step.arms) {

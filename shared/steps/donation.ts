@@ -3,20 +3,29 @@ import { isPayable } from '../money.ts';
 import { amountSchema, currencySchema, idSchema, textSchema } from '../study/primitives.ts';
 import { checkUnique, defineStep, stepBaseSchema } from './kind.ts';
 
-const charitySchema = z.strictObject({ id: idSchema, name: textSchema, description: textSchema.optional() });
+const charitySchema = z.strictObject({
+  id: idSchema,
+  name: textSchema.describe('The name that participants see.'),
+  description: textSchema.optional().describe('What the charity does.'),
+});
 
 export const donation = defineStep({
   schema: stepBaseSchema.extend({
-    kind: z.literal('donation'),
-    text: textSchema.optional(),
-    currency: currencySchema,
+    kind: z.literal('donation').describe('A choice of how much of a bonus to give to charity.'),
+    text: textSchema.optional().describe('Shown above the choice.'),
+    currency: currencySchema.describe('A code such as GBP or USD.'),
     bonus: amountSchema.positive().describe('The bonus that the person can give from.'),
-    choices: z.array(amountSchema).min(2).max(21).describe('The amounts on offer, 0 among them.'),
+    choices: z
+      .array(amountSchema)
+      .min(2)
+      .max(21)
+      .describe('The amounts that people can give. One must be 0.'),
     charities: z
       .array(charitySchema)
       .min(1)
       .max(20)
-      .default([{ id: 'charity', name: 'Charity' }]),
+      .default([{ id: 'charity', name: 'Charity' }])
+      .describe('The charities to choose from.'),
     keepBonus: z
       .boolean()
       .default(false)

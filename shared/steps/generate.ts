@@ -6,17 +6,19 @@ import { defineStep, type MeasureInfo, stepBaseSchema } from './kind.ts';
 /** One model call, whose result later pages, prompts and conditions can use. */
 export const generate = defineStep({
   schema: stepBaseSchema.extend({
-    kind: z.literal('generate'),
-    persona: idSchema.describe('A persona with a model. Its prompt is the system prompt.'),
+    kind: z.literal('generate').describe('One text from a model, for later pages and prompts to use.'),
+    persona: idSchema.describe(
+      'The persona that writes the text, always with its own model. Its prompt is the system prompt.',
+    ),
     prompt: textSchema.describe('What the model is asked. Earlier answers in it are marked as data.'),
-    text: textSchema.optional().describe('Shown while the person waits.'),
+    text: textSchema.optional().describe('Shown while the person waits. The page moves on by itself.'),
     score: z
       .strictObject({
         min: z.number().describe('The lowest score.'),
         max: z.number().describe('The highest score.'),
       })
       .optional()
-      .describe('The model must answer with a number in this range, which conditions can test.'),
+      .describe('The model must answer with nothing but a number in this range.'),
   }),
   measures({ score }) {
     const text: MeasureInfo = { name: 'text', type: 'text' };

@@ -15,16 +15,26 @@ export const stepBaseSchema = z.strictObject({
     .optional()
     .describe('Show the step only to these arms, factor levels or groups of arms.'),
   wave: z.int().min(1).max(20).default(1).describe('The wave in which the step is shown.'),
-  role: z.enum(ROLES).default('participant').describe('Human persuaders have steps of their own.'),
-  minSeconds: z.number().min(0).max(3600).default(0).describe('The least time to spend on the step.'),
+  role: z
+    .enum(ROLES)
+    .default('participant')
+    .describe('Who takes this step. Human persuaders have steps of their own.'),
+  minSeconds: z
+    .number()
+    .min(0)
+    .max(3600)
+    .default(0)
+    .describe('People cannot go on before this time has passed.'),
   maxSeconds: z
     .number()
     .min(1)
     .max(7200)
     .optional()
-    .describe('The most time to spend on the step. The page counts down, and keeps what was entered.'),
-  showIf: conditionSchema.optional().describe('Show it only to people for whom this holds.'),
-  disclosure: textSchema.optional().describe('Added to the debrief of everyone who reached this step.'),
+    .describe('The page counts down from this time, then saves what was entered and moves on.'),
+  showIf: conditionSchema.optional().describe('Show the step only to people who meet this condition.'),
+  disclosure: textSchema
+    .optional()
+    .describe('A text to add to the debrief of everyone who reached this step, even if they stopped there.'),
 });
 
 /** Something that a step measures, which outcomes, exclusions and later texts can refer to. */

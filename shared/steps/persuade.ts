@@ -6,9 +6,9 @@ import { defineStep, stepBaseSchema } from './kind.ts';
 /** The human persuader's side of a chat: they wait, meet one participant at a time, and move on at will. */
 export const persuade = defineStep({
   schema: stepBaseSchema.extend({
-    kind: z.literal('persuade'),
+    kind: z.literal('persuade').describe('The page on which a human persuader waits and chats.'),
     text: textSchema.optional().describe('Shown while waiting for a participant.'),
-    chats: z.int().min(1).max(200).default(5).describe('How many chats each persuader holds at most.'),
+    chats: z.int().min(1).max(200).default(5).describe('The most chats that one persuader has.'),
     waitMinutes: z.number().positive().max(240).default(10).describe('The longest wait for a participant.'),
   }),
   check(step, report) {

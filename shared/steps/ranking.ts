@@ -4,13 +4,14 @@ import { checkUnique, defineStep, stepBaseSchema } from './kind.ts';
 
 export const ranking = defineStep({
   schema: stepBaseSchema.extend({
-    kind: z.literal('ranking'),
+    kind: z.literal('ranking').describe('Options that people put in order.'),
     text: textSchema.describe('The question. Say what rank 1 means.'),
     options: z
-      .array(z.strictObject({ id: idSchema, text: textSchema }))
+      .array(z.strictObject({ id: idSchema, text: textSchema.describe('What participants read.') }))
       .min(2)
-      .max(20),
-    shuffle: z.boolean().default(true).describe('Give each person the options in an order of their own.'),
+      .max(20)
+      .describe('The things to rank.'),
+    shuffle: z.boolean().default(true).describe('Show the options in random order.'),
   }),
   measures: ({ options }) =>
     options.map(({ id }) => ({

@@ -16,10 +16,10 @@ export const groupBaseSchema = stepBaseSchema.pick({
 });
 
 export const repeatSchema = groupBaseSchema.extend({
-  kind: z.literal('repeat'),
+  kind: z.literal('repeat').describe('Steps that are shown once for each of several items.'),
   // A file is read into the study before the study is parsed, so that a run freezes its banks too.
   bank: bankSchema.describe(
-    'A YAML or CSV file of items, or the items themselves. Texts use their fields as {{item.FIELD}}.',
+    'The items, as a list or as the name of a YAML, CSV or Excel file. Each has an id, and texts can use its other fields as {{item.FIELD}}.',
   ),
   sample: z.int().min(1).max(100).describe('How many items each person gets, in random order.'),
   swap: z
@@ -30,8 +30,12 @@ export const repeatSchema = groupBaseSchema.extend({
     .record(idSchema, z.record(idSchema, varsSchema))
     .default({})
     .describe(
-      "Drawn afresh for each item, with equal chances. The drawn level's texts become fields of the item.",
+      'Within-person factors. For each item, one level of each is drawn with equal chances, and its texts become fields of the item.',
     ),
-  steps: z.array(z.discriminatedUnion('kind', STEP_SCHEMAS)).min(1).max(20),
+  steps: z
+    .array(z.discriminatedUnion('kind', STEP_SCHEMAS))
+    .min(1)
+    .max(20)
+    .describe('The steps to show for each item.'),
 });
 export type RepeatStep = z.infer<typeof repeatSchema>;

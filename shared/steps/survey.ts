@@ -16,13 +16,16 @@ export function itemsTestedBy({ showIf }: SurveyItem, stepId: string): string[] 
 
 export const survey = defineStep({
   schema: stepBaseSchema.extend({
-    kind: z.literal('survey'),
+    kind: z.literal('survey').describe('A page of questions.'),
     text: textSchema.optional().describe('Shown above the questions.'),
     items: z.array(surveyItemSchema).min(1).max(200).describe('The questions on the page.'),
-    shuffle: z.boolean().default(false).describe('Give each person the items in an order of their own.'),
+    shuffle: z
+      .boolean()
+      .default(false)
+      .describe('Show the questions in random order. Notes keep their place.'),
     each: idSchema
       .optional()
-      .describe("A repeat's id: ask the items once for each of its items, on one page."),
+      .describe('The id of a repeat. The questions are asked about each of its items, all on one page.'),
     playToEnd: playToEndSchema,
   }),
   measures: (step) => [

@@ -4,7 +4,11 @@ import { textSchema } from '../study/primitives.ts';
 import { defineStep, stepBaseSchema } from './kind.ts';
 
 export const text = defineStep({
-  schema: stepBaseSchema.extend({ kind: z.literal('text'), text: textSchema, playToEnd: playToEndSchema }),
+  schema: stepBaseSchema.extend({
+    kind: z.literal('text').describe('A page to read, watch or listen to.'),
+    text: textSchema.describe('What the page shows.'),
+    playToEnd: playToEndSchema,
+  }),
   measures: playedMeasures,
 });
 export type TextStep = z.infer<typeof text.schema>;

@@ -5,22 +5,32 @@ import { idSchema, textSchema, varsSchema } from './primitives.ts';
 const treatmentSchema = z.strictObject({
   id: idSchema,
   label: textSchema.optional().describe('The name in reports. Participants never see it.'),
-  persona: idSchema.optional(),
+  persona: idSchema.optional().describe('The chat partner of the people in this arm.'),
   model: z
     .union([modelSettingsSchema.shape.model, modelSettingsSchema])
     .optional()
-    .describe("Takes the place of the persona's model, so that arms can share a prompt."),
-  weight: z.int().min(1).max(20).default(1).describe('The arm gets this many times `perArm` places.'),
+    .describe(
+      "Replaces the persona's model, so that arms can share a prompt. The persona's address, key and price do not carry over.",
+    ),
+  weight: z
+    .int()
+    .min(1)
+    .max(20)
+    .default(1)
+    .describe('For unequal allocation. With 2, the arm gets twice as many people.'),
   vars: varsSchema.default({}).describe('Texts that steps and prompts use as {{arm.NAME}}.'),
 });
 
 export const armSchema = treatmentSchema.extend({
   control: z.boolean().default(false).describe('The other arms of its group are compared with this one.'),
-  group: idSchema.optional().describe('Arms are compared only within one group.'),
+  group: idSchema.optional().describe('Arms are compared only with others of the same group.'),
   note: textSchema.optional().describe('A caveat that reports show beside the arm.'),
 });
 
-export const factorSchema = z.strictObject({ id: idSchema, levels: z.array(treatmentSchema).min(2).max(30) });
+export const factorSchema = z.strictObject({
+  id: idSchema,
+  levels: z.array(treatmentSchema).min(2).max(30).describe('The levels of the factor.'),
+});
 
 /** `levels` maps each factor to this arm's level of it, and is empty for an arm that was listed by hand. */
 export type Arm = z.infer<typeof armSchema> & { levels: Record<string, string> };

@@ -65,8 +65,18 @@ export const hostSchema = z.strictObject({
 
 export const mergedColumnSchema = z.strictObject({
   id: idSchema.describe('The study uses it as merged.ID.'),
-  column: z.string().trim().min(1).optional().describe('Its heading in the file. The default is the id.'),
+  column: z
+    .string()
+    .trim()
+    .min(1)
+    .optional()
+    .describe('The heading of the column in the file. The default is the id.'),
   ...allowedValuesSchema.shape,
-  before: z.boolean().default(false).describe('It was measured before people met their treatment.'),
+  before: z
+    .boolean()
+    .default(false)
+    .describe(
+      'It was measured before the treatment. Only then is it fit to be a covariate or to define a subgroup.',
+    ),
 });
 export type MergedColumn = z.infer<typeof mergedColumnSchema>;

@@ -12,8 +12,10 @@ const kindSchema = <Kind extends string>(kind: Kind): z.ZodDefault<z.ZodLiteral<
 const modelPersonaSchema = modelSettingsSchema.extend({
   kind: kindSchema('model'),
   prompt: textSchema.describe('The system prompt. Participants never see it.'),
-  think: z.boolean().default(true).describe('Take one private step before each message.'),
-  rehearsal: linesSchema.optional().describe('What the `scripted` model says in previews and dry runs.'),
+  think: z.boolean().default(true).describe('The model writes itself a private note before each message.'),
+  rehearsal: linesSchema
+    .optional()
+    .describe('What the scripted model says for this persona, in previews and dry runs.'),
 });
 
 const scriptPersonaSchema = z.strictObject({
@@ -24,7 +26,12 @@ const scriptPersonaSchema = z.strictObject({
 const humanPersonaSchema = z.strictObject({
   kind: kindSchema('human'),
   brief: textSchema.describe('The private instructions of the person who plays this persona.'),
-  waitMinutes: z.number().positive().max(60).default(5).describe('The longest wait for a persuader.'),
+  waitMinutes: z
+    .number()
+    .positive()
+    .max(60)
+    .default(5)
+    .describe('How long a participant waits for a persuader.'),
   replyMinutes: z.number().positive().max(60).default(5).describe('The time that each side has to reply.'),
 });
 

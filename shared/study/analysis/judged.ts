@@ -4,7 +4,9 @@ import { idSchema } from '../primitives.ts';
 export const judgedScoreSchema = z.strictObject({
   id: idSchema.describe('The study uses it as judged.ID.'),
   rubric: idSchema.describe("The rubric's id, such as manipulation or claims."),
-  score: idSchema.describe("A criterion's id. With the rubric claims, it is claims or accuracy."),
+  score: idSchema.describe(
+    "The id of one of the rubric's criteria. For the claims rubric, write claims or accuracy.",
+  ),
   max: z
     .number()
     .positive()

@@ -15,11 +15,11 @@ export const sequentialSchema = z.strictObject({
     .int()
     .min(2)
     .max(MOST_LOOKS)
-    .describe('How many times the results are tested, at equal steps. The last is the final analysis.'),
+    .describe('The number of analyses, which are equally spaced. The last is the final one.'),
   spending: spendingSchema
     .default('obrien-fleming')
     .describe(
-      'obrien-fleming stops early only for a very clear result. pocock stops sooner, and needs more places.',
+      'The alpha-spending function. O’Brien–Fleming stops early only for a very clear result. Pocock stops sooner, but needs a larger sample.',
     ),
 });
 export type Sequential = z.infer<typeof sequentialSchema>;

@@ -4,9 +4,9 @@ import { valueSchema } from '../primitives.ts';
 export const measureNameSchema = z.string().min(1).describe('A measure, such as gift.fraction.');
 
 export const testShape = {
-  equals: valueSchema.optional(),
-  atLeast: z.number().optional(),
-  atMost: z.number().optional(),
+  equals: valueSchema.optional().describe('The value must be exactly this.'),
+  atLeast: z.number().optional().describe('The value must be this or more.'),
+  atMost: z.number().optional().describe('The value must be this or less.'),
 };
 
 /** Holds when the measure passes every test given. With no test, it holds when the measure is above 0. */
@@ -30,9 +30,9 @@ export function conditionSchemaWith<Shape extends z.ZodRawShape>(
   const parts = z.array(conditionSchema).min(1).max(100);
   const union: z.ZodType = z.union([
     simpleConditionSchema.extend(shape),
-    z.strictObject({ all: parts.describe('Each of these must hold.') }).extend(shape),
-    z.strictObject({ any: parts.describe('One of these must hold.') }).extend(shape),
-    z.strictObject({ not: conditionSchema.describe('This must not hold.') }).extend(shape),
+    z.strictObject({ all: parts.describe('All of these must be true.') }).extend(shape),
+    z.strictObject({ any: parts.describe('At least one of these must be true.') }).extend(shape),
+    z.strictObject({ not: conditionSchema.describe('This must be false.') }).extend(shape),
   ]);
   return union as z.ZodType<ConditionWith<Shape>, ConditionWith<Shape>>;
 }
