@@ -12,6 +12,7 @@ import type { Run } from '../runs/run.ts';
 import { loadEnrolment } from './context.ts';
 import { loadMeasures } from './records.ts';
 import { stepsAhead } from './route/next.ts';
+import { freeQuotaPlaces } from './route/quota-places.ts';
 import { behaviourOf } from './steps/index.ts';
 import { loadVisits } from './visits.ts';
 
@@ -84,11 +85,12 @@ export async function endAllLocked(
     .set({ ending, endedAt: sql`now()` })
     .where(inArray(enrolments.id, ids))
     .returning();
-  for (const { role } of ending === 'completed' ? [] : leavers) {
+  for (const leaver of ending === 'completed' ? [] : leavers) {
     await tx
       .update(quotas)
       .set({ taken: sql`${quotas.taken} - 1` })
-      .where(and(eq(quotas.runId, run.id), eq(quotas.role, role)));
+      .where(and(eq(quotas.runId, run.id), eq(quotas.role, leaver.role)));
+    if (run.quotas.length > 0) await freeQuotaPlaces(tx, leaver);
   }
   return ended;
 }

@@ -12,13 +12,13 @@ import {
   people,
   routeSteps,
 } from '../db/schema/enrolments.ts';
-import { quotaPlaces } from '../db/schema/routes.ts';
 import { gifts } from '../db/schema/ledgers.ts';
 import { isKnownAs } from '../recruit/ids.ts';
 import { forgetKept } from '../recruit/kept.ts';
 import { audit } from '../runs/audit.ts';
 import { loadRun, type Run } from '../runs/run.ts';
 import { endEarly } from './end.ts';
+import { freeQuotaPlaces } from './route/quota-places.ts';
 
 /** Which branch someone took tells how they answered, so those steps go with the answers. */
 async function eraseRoute(tx: Queryable, run: Run, enrolmentId: number): Promise<void> {
@@ -63,10 +63,13 @@ export async function erase(
       .set({ erasedAt: sql`now()`, draws: {}, link: {}, stratum: null, helpAskedAt: null })
       .where(inArray(enrolments.id, ids));
     await eraseConversations(tx, ids);
-    for (const table of [answers, events, helpMessages, quotaPlaces]) {
+    for (const table of [answers, events, helpMessages]) {
       await tx.delete(table).where(inArray(table.enrolmentId, ids));
     }
-    for (const wave of waves) await eraseRoute(tx, await loadRun(db, wave.runId), wave.id);
+    for (const wave of waves) {
+      await freeQuotaPlaces(tx, wave);
+      await eraseRoute(tx, await loadRun(db, wave.runId), wave.id);
+    }
     await forgetKept(
       tx,
       personId,

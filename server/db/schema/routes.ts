@@ -14,7 +14,7 @@ export const blockCounters = pgTable(
   (row) => [primaryKey({ columns: [row.runId, row.block, row.arm] })],
 );
 
-/** Who took a place in one of the study's quotas on answers. */
+/** Who holds a place in one of the study's quotas on answers. Someone who leaves early gives theirs up. */
 export const quotaPlaces = pgTable(
   'quota_places',
   { enrolmentId: enrolmentId(), quota: text().notNull() },

@@ -55,6 +55,8 @@ export const quotas = pgTable(
     /** Everyone who ever took a place, and the most there may be. */
     admitted: integer().notNull().default(0),
     admissionCap: integer().notNull(),
+    /** How many people hold a place in each of the study's quotas on answers. */
+    held: jsonb().$type<Record<string, number>>().notNull().default({}),
   },
   (quota) => [
     primaryKey({ columns: [quota.runId, quota.role] }),

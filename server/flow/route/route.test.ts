@@ -4,6 +4,9 @@ import type { Browser } from '../../simulate/browser.ts';
 import { CONSENT, DEBRIEF, useLab } from '../../testing/lab.ts';
 import { nthOrder } from './blocks.ts';
 import { endEarly } from '../end.ts';
+import { loadEnrolment } from '../context.ts';
+import { erase, THEMSELVES } from '../erase.ts';
+import { shippedMigrations } from '../../db/migrate.ts';
 
 const lab = useLab();
 const page = (id: string, more = {}) => ({ id, kind: 'text', text: id, ...more });
@@ -219,6 +222,33 @@ describe('quotas', () => {
     await admitted[0]!.request('stop', {});
     expect((await arrive(60)).page.screen.type).toBe('step');
     expect((await arrive(60)).page.screen).toMatchObject({ exit: 'screened-out' });
+  });
+
+  test('the count follows those who finish, leave and are erased, and an upgrade finds the same', async () => {
+    const { run, link } = await launch([ask('age'), page('next')], {
+      quotas: [{ id: 'constructor', where: OLD, places: 9 }],
+    });
+    const people = await Promise.all(Array.from({ length: 4 }, () => lab.join(link)));
+    for (const person of people) await person.answer({ values: { q1: 60 } });
+    await people[0]!.request('stop', {});
+    for (const person of people.slice(2)) await walk(person).then(() => person.answer());
+    const [finished] = await lab.rows(
+      `select id from enrolments where run_id = $1 and ending = 'completed'`,
+      run.id,
+    );
+    await erase(lab.db, await loadEnrolment(lab.db, Number(finished.id)), THEMSELVES);
+    const counts = () =>
+      lab.rows(`select held from quotas where run_id = $1 and role = 'participant'`, run.id);
+    expect(await counts()).toEqual([{ held: { constructor: 2 } }]);
+
+    await lab.rows(`update quotas set held = '{}'`);
+    await lab.rows(
+      `insert into quota_places select id, 'constructor' from enrolments where run_id = $1 and ending = 'withdrew'`,
+      run.id,
+    );
+    const [_addColumn, ...filling] = shippedMigrations().find(({ sql }) => sql[0]!.includes('"held"'))!.sql;
+    for (const statement of filling) await lab.rows(statement);
+    expect(await counts()).toEqual([{ held: { constructor: 2 } }]);
   });
 });
 
