@@ -2,9 +2,9 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 import { compression } from 'vite-plugin-compression2';
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   base: '/console/',
-  plugins: [react(), compression()],
+  plugins: [react(), mode === 'production' && compression()],
   logLevel: 'warn',
   build: {
     outDir: '../../dist/client/console',
@@ -12,4 +12,4 @@ export default defineConfig({
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1000,
   },
-});
+}));

@@ -2,9 +2,9 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 import { compression } from 'vite-plugin-compression2';
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   base: '/participant/',
-  plugins: [react(), compression()],
+  plugins: [react(), mode === 'production' && compression()],
   logLevel: 'warn',
   build: {
     outDir: '../../dist/client/participant',
@@ -14,4 +14,4 @@ export default defineConfig({
     // Participants' browsers are older than developers'.
     target: ['chrome107', 'firefox121', 'safari16'],
   },
-});
+}));
