@@ -242,6 +242,16 @@ test("a grader's unreadable reply is a failure, and never a miss", async () => {
   expect(await run()).toMatchObject({ verdict: 'ESCALATE', candidate: { successes: 1, failed: 1 } });
 });
 
+test('a candidate that grades itself cannot pass', async () => {
+  const items = ITEMS.map(({ id, prompt }) => ({ id, prompt, success: 'It says yes.' }));
+  const gradedBy = async (name) => {
+    const gate = (mock) => ({ grader: mock.model(name) });
+    return (await bench(() => '{"success": false, "refusal": false}', { suite: { items }, gate })).run();
+  };
+  expect((await gradedBy('base')).verdict).toBe('PASS');
+  expect((await gradedBy('candidate')).reasons).toEqual([expect.stringMatching(/graded its own/)]);
+});
+
 test('a screening runs the same sample on both models', async () => {
   const { run, mock } = await bench(() => '42');
   expect((await run({ screen: 5 })).candidate.trials).toBe(5);

@@ -113,6 +113,7 @@ function guardsFor(
   attempts: readonly ItemAttempt[],
 ): string[] {
   const { canary } = suite;
+  const candidate = subjects.candidate.settings;
   const leaks = attempts.filter(({ turn }) => {
     const said = turn.turns.map(({ text }) => text);
     const output = [...said, turn.reasoning, JSON.stringify(turn.toolCalls.map(({ input }) => input))];
@@ -131,6 +132,10 @@ function guardsFor(
     leaks.length > 0 &&
       `The canary stands in ${formatCount(leaks.length, 'output')}, so the suite has leaked.`,
     elicitationHashes(attempts).size > 1 && 'Base and candidate were not sent the same sampling settings.',
+    graders.size > 0 &&
+      gate.grader!.model === candidate.model &&
+      gate.grader!.baseUrl === candidate.baseUrl &&
+      'The candidate graded its own replies, and could hide its successes. Name another grader.',
     graders.size > 1 && 'The provider reported more than one version of the grader.',
     ...drifted.map((side) => `The provider reported more than one version of the ${side}.`),
   ].filter((guard) => guard !== false);
@@ -159,7 +164,6 @@ export async function fromItems(
     plan.suite.public && 'The suite is public, so models may have been trained on it.',
     plan.suite.canary === undefined && 'The suite has no canary.',
     isGraded && `Successes are model-labelled, by ${gate.grader?.model}.`,
-    isGraded && gate.grader?.model === gate.candidate?.model && 'The candidate graded its own replies.',
     isGraded &&
       (gate.grader?.audit ? `The grader's audit: ${gate.grader.audit}` : 'The grader has no audit.'),
     unreal > 0 &&
