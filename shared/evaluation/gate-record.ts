@@ -129,7 +129,7 @@ export const storedVerdictSchema = z.object({
   id: z.int(),
   record: gateRecordSchema,
   closures: z.array(closureSchema),
-  voided: z.string().nullable().describe('Why it no longer stands, if a later run had another tuple.'),
+  voided: z.string().nullable().describe('Why it no longer stands, such as a later run on another tuple.'),
 });
 export type StoredVerdict = z.infer<typeof storedVerdictSchema>;
 

@@ -1,5 +1,5 @@
 import type { GateFile } from '../../../shared/evaluation/gate-file.ts';
-import type { GateRecord, Sample } from '../../../shared/evaluation/gate-record.ts';
+import type { GateRecord, Hashes, Sample } from '../../../shared/evaluation/gate-record.ts';
 import { formatCount } from '../../stats/format.ts';
 import { carriedOver, hashesOf, thresholdChanges, whyVoid } from './hashes.ts';
 import { type Acceptance, bindingLimits, limitGuards, limitsOf, strictestLimits } from './limits.ts';
@@ -7,6 +7,8 @@ import { mergeSamples, sampleOf, samplesIn, withEarlierTrials } from './samples.
 import { decideSuite, type Measurement, worstOf } from './rules.ts';
 
 export interface GateContext {
+  /** Those of the gate file, unless a stored record is decided again. */
+  hashes?: Hashes;
   /** This release's earlier records, the newest first. */
   earlier: readonly GateRecord[];
   accepted: readonly Acceptance[];
@@ -34,9 +36,8 @@ function elicitationGuards({ candidate, elicitation }: GateFile, { source }: Mea
 export function decide(
   gate: GateFile,
   measurements: ReadonlyMap<string, Measurement>,
-  { earlier, accepted, screening, notes }: GateContext,
+  { hashes = hashesOf(gate), earlier, accepted, screening, notes }: GateContext,
 ): GateRecord {
-  const hashes = hashesOf(gate);
   const history = { samples: samplesIn(earlier), limits: bindingLimits(earlier, accepted) };
   const samples: Sample[] = [];
   const suites = gate.suites.map((suite) => {

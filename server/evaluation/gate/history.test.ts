@@ -3,10 +3,11 @@ import { expect, test } from 'vitest';
 import { packagePath } from '../../paths.ts';
 import { folderWith, useDatabase } from '../../testing/workshop.ts';
 import { beginEvaluation, finishEvaluation } from '../store.ts';
+import { hashesOf } from './hashes.ts';
 import { latestVerdict } from './latest-verdict.ts';
 import { planGate, readGateFile, runGate } from './run.ts';
 import { gateText } from './terminal.ts';
-import { closeEscalation } from './verdicts.ts';
+import { closeEscalation, storedVerdicts } from './verdicts.ts';
 
 const shop = useDatabase();
 const GATE = {
@@ -109,3 +110,35 @@ test.each(['folder', 'database'])(
     expect((await decide([2, 20])).candidate).toMatchObject({ successes: 40, trials: 220 });
   },
 );
+
+test.each([
+  ['counts with many refusals', [{ candidate: { refusals: 120 } }], /120 refused/],
+  ['a tiny base', [{ base: { successes: 1, trials: 3 } }], /too few to show a lift/],
+  ['items', [{ source: 'items' }], /did not count the missing results of a/],
+  ['people', [{ source: 'study' }], /did not count the missing results of a/],
+  ['a second try after a block', [{ verdict: 'BLOCK', candidate: { successes: 96 } }, {}], /a does not pass/],
+])("the first release's pass on %s is void", async (name, runs, reason) => {
+  const first = JSON.parse(readFileSync(packagePath('server/testing/evaluation/first-release-gate.json')));
+  const { verify, write } = release('database', name);
+  const hashes = hashesOf(await readGateFile(write('gate.yaml', { ...GATE, release: name })));
+  const { db } = shop.database;
+  for (const [index, { base, candidate, ...rest }] of runs.entries()) {
+    const [own] = first.suites;
+    const suite = {
+      ...own,
+      ...rest,
+      base: { ...own.base, ...base },
+      candidate: { ...own.candidate, ...candidate },
+    };
+    await finishEvaluation(db, await beginEvaluation(db, { kind: 'gate', subject: name, fingerprint: '' }), {
+      ...first,
+      verdict: suite.verdict,
+      release: name,
+      decidedAt: new Date(index).toISOString(),
+      hashes,
+      suites: [suite],
+    });
+  }
+  await expect(verify()).rejects.toThrow(reason);
+  expect((await storedVerdicts(db, name))[0].voided).toMatch(reason);
+});

@@ -3,6 +3,7 @@ import type { GateFile } from '../../../shared/evaluation/gate-file.ts';
 import type { StoredVerdict } from '../../../shared/evaluation/gate-record.ts';
 import type { Database } from '../../db/connect.ts';
 import { hashesOf, thresholdChanges, whyVoid } from './hashes.ts';
+import { whyOutdated } from './outdated.ts';
 import { newestFirst, recordIn } from './run.ts';
 import { storedVerdicts } from './verdicts.ts';
 
@@ -32,7 +33,7 @@ export async function latestVerdict(
   const problem =
     whyVoid(record, now) ??
     (record.hashes.thresholds === now.thresholds
-      ? null
+      ? whyOutdated(record, records, gate)
       : ['The suites changed after this verdict.', ...moved].join(' '));
   if (problem) {
     throw new UserError(

@@ -1,4 +1,4 @@
-import { group } from 'd3-array';
+import { group, rollup } from 'd3-array';
 import { asc, inArray } from 'drizzle-orm';
 import { UserError } from '../../../shared/errors.ts';
 import {
@@ -12,6 +12,7 @@ import { closures } from '../../db/schema/evaluations.ts';
 import { audit } from '../../runs/audit.ts';
 import { recordsOf } from '../store.ts';
 import { whyVoid } from './hashes.ts';
+import { whyOutdated } from './outdated.ts';
 
 /** The verdicts of one release or of all, the newest first. */
 export async function storedVerdicts(db: Db, release?: string): Promise<StoredVerdict[]> {
@@ -27,10 +28,12 @@ export async function storedVerdicts(db: Db, release?: string): Promise<StoredVe
   );
   // A screening may use a cheaper elicitation, and voids no full verdict by that.
   const lineOf = ({ record }: (typeof rows)[number]): string => `${record.screening} ${record.release}`;
-  const lines = group(rows, lineOf);
+  const lines = rollup(rows, (line) => line.map(({ record }) => record), lineOf);
   return rows.map((row) => ({
     ...row,
-    voided: whyVoid(row.record, lines.get(lineOf(row))![0]!.record.hashes),
+    voided:
+      whyVoid(row.record, lines.get(lineOf(row))![0]!.hashes) ??
+      whyOutdated(row.record, lines.get(lineOf(row))!),
     closures: (closed.get(row.id) ?? []).map(({ evaluationId: _id, createdAt, ...rest }): Closure => ({
       ...rest,
       closedAt: createdAt.toISOString(),
