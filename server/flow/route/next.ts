@@ -1,6 +1,7 @@
+import { group } from 'd3-array';
 import { type BlockStep, type Entry, isRandomBlock } from '../../../shared/steps/block.ts';
 import { evaluate, holds } from '../../../shared/study/conditions/conditions.ts';
-import { itineraryOf, type StepInstance } from '../../../shared/study/itinerary.ts';
+import type { StepInstance } from '../../../shared/study/itinerary.ts';
 import type { Measure } from '../../../shared/study/measures.ts';
 import { conditionsOn } from '../../../shared/study/references.ts';
 import type { Quota } from '../../../shared/study/study.ts';
@@ -26,11 +27,21 @@ export interface Settled {
   quotas?: Quota[];
 }
 
+/** Puts each block's steps in the order drawn for a person. Those that were not drawn follow those that were. */
+function inDrawnOrder(instances: StepInstance[], draws: Enrolment['draws'], depth = 0): StepInstance[] {
+  const parent = instances[0]?.groups[depth - 1];
+  const drawn = (parent && draws[parent.id]?.map(({ item }) => item)) ?? [];
+  const placeOf = ({ id }: Entry): number => (drawn.includes(id) ? drawn.indexOf(id) : drawn.length);
+  return [...group(instances, ({ groups, step }): Entry => groups[depth] ?? step)]
+    .toSorted(([a], [b]) => placeOf(a) - placeOf(b))
+    .flatMap(([entry, within]) => (entry.kind === 'block' ? inDrawnOrder(within, draws, depth + 1) : within));
+}
+
 /** The person's itinerary, with its blocks in the order drawn, and the index that follows their last step. */
 function whatFollows(run: Run, enrolment: Enrolment): { itinerary: StepInstance[]; start: number } {
   const planned = run.itinerary(enrolment);
   const itinerary = planned.some(({ groups }) => groups.some(isRandomBlock))
-    ? itineraryOf(run.study, enrolment, (id) => enrolment.draws[id]?.map(({ item }) => item))
+    ? inDrawnOrder(planned, enrolment.draws)
     : planned;
   const last = itinerary.findIndex(
     ({ step, round }) => step.id === enrolment.step && round === enrolment.round,
