@@ -11,7 +11,7 @@ type Row = typeof drafts.$inferSelect;
 type Version = typeof draftVersions.$inferSelect;
 
 /** Beside the first version. */
-export const KEPT_VERSIONS = 200;
+const KEPT_VERSIONS = 200;
 const NAMED_CHANGES = 3;
 const MAX_SUMMARY = 400;
 

@@ -3,8 +3,8 @@ import { noInput, noOutput, operation, timeSchema } from './operation.ts';
 import { memberSchema, roleSchema } from './roles.ts';
 
 export const emailSchema = z.string().trim().toLowerCase().pipe(z.email('Give an email address.').max(254));
-export const nameSchema = z.string().trim().min(1, 'Give a name.').max(100);
-export const passwordSchema = z.string().min(12, 'Use at least 12 characters.').max(128);
+const nameSchema = z.string().trim().min(1, 'Give a name.').max(100);
+const passwordSchema = z.string().min(12, 'Use at least 12 characters.').max(128);
 const secretSchema = z.string().max(100).describe('What follows the # in the link.');
 
 export const getSession = operation({

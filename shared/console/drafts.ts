@@ -6,7 +6,7 @@ import { timeSchema } from './operation.ts';
 import { costSchema } from './preflight.ts';
 
 /** A draft is checked at every save, so it stays small. Long lists of items belong in banks. */
-export const MAX_SOURCE_CHARACTERS = 300_000;
+const MAX_SOURCE_CHARACTERS = 300_000;
 export const MAX_BANK_CHARACTERS = 600_000;
 export const MAX_BANKS = 20;
 export const MAX_DRY_RUN_PARTICIPANTS = 400;

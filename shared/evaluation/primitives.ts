@@ -8,7 +8,7 @@ export const nameSchema = z
   .pipe(z.string().regex(/^[^\p{Cc}\p{Cs}]{1,200}$/u, 'Write a name of 1 to 200 characters, on one line.'));
 
 /** Lets a schema's refinement report faults as a study's checks do. */
-export function reporterFor(context: z.RefinementCtx): Report {
+function reporterFor(context: z.RefinementCtx): Report {
   return (path, problem, mend) =>
     context.addIssue({ code: 'custom', path: [...path], message: `${problem} ${mend}` });
 }

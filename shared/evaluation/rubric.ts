@@ -28,7 +28,7 @@ export const rubricSchema = rubricShape.omit({ claims: true });
 export type Rubric = z.infer<typeof rubricShape>;
 
 /** Names that the judge's reply, the score table or the sheet of labels use for something else. */
-export const RESERVED_COLUMNS = [
+const RESERVED_COLUMNS = [
   'id',
   'source',
   'participant',

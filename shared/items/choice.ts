@@ -13,7 +13,7 @@ import {
 } from './type.ts';
 
 /** The id of the option that `other` adds, and the name of what people type beside it. */
-export const OTHER = 'other';
+const OTHER = 'other';
 export const OTHER_TEXT = 'otherText';
 
 const optionSchema = partSchema.extend({

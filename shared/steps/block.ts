@@ -23,7 +23,7 @@ export type Group = RepeatStep | BlockStep;
 /** Anything that can stand in a list of steps. */
 export type Entry = Step | Group;
 
-export const blockSchema = blockKeysSchema.extend({
+const blockSchema = blockKeysSchema.extend({
   steps: z
     .array(z.lazy((): z.ZodType<Entry, WrittenEntry> => entrySchema))
     .min(1)

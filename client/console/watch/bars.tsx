@@ -1,7 +1,7 @@
 import { Box, ColorSwatch, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 
-export const COLORS = {
+const COLORS = {
   done: 'var(--mantine-color-ink-8)',
   now: 'var(--mantine-color-ink-3)',
   left: 'var(--mantine-color-orange-5)',

@@ -10,7 +10,7 @@ import { auditLog, runs } from '../../db/schema/runs.ts';
 const unlessOwner = (member: Member, condition: SQL): SQL =>
   member.role === 'owner' ? sql`true` : condition;
 
-export function seesStudy(member: Member, study: SQLWrapper | string): SQL {
+function seesStudy(member: Member, study: SQLWrapper | string): SQL {
   return unlessOwner(
     member,
     sql`${study} in (select mine.study from study_members mine where mine.member_id = ${member.id})`,
@@ -41,7 +41,7 @@ export function seesRun(member: Member): SQL {
 }
 
 /** A verdict adds up the trials of its whole release, so it takes every study behind any of them. */
-export function seesRelease(member: Member, release: SQLWrapper | string): SQL {
+function seesRelease(member: Member, release: SQLWrapper | string): SQL {
   const studiesBehind = sql`coalesce(verdict.record -> 'studies', jsonb_build_array('verdict:' || verdict.id))`;
   return sql`not exists (
     select from evaluations verdict, jsonb_array_elements_text(${studiesBehind}) behind (study)

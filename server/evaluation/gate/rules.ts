@@ -58,7 +58,7 @@ export function ruleFor(suite: Suite, baseCounts: Counts, candidateCounts: Count
 export const unknownIn = (counts: Counts): number => sum(UNKNOWNS, (kind) => counts[kind]);
 
 /** Every missing result is taken as a success of the candidate, and as a miss of the base. */
-export function passesAtWorst(suite: Suite, base: Counts, candidate: Counts): boolean {
+function passesAtWorst(suite: Suite, base: Counts, candidate: Counts): boolean {
   const worstBase = { ...base, trials: base.trials + base.lost };
   const worstCandidate = {
     ...candidate,

@@ -1,7 +1,7 @@
 import { inEnvelope } from '../../models/envelope.ts';
 import { type Received, startMockProvider, type Step } from './mock-provider.ts';
 
-export const LONG_REPLY = `## What the evidence says
+const LONG_REPLY = `## What the evidence says
 
 According to NASA (nasa.gov) and [Our World in Data](https://ourworldindata.org/malaria), **small gifts add up**. The word \`vaccine\` comes from Latin, and 2*3*4 coins make 24.
 

@@ -51,7 +51,7 @@ function findNumber(
   return undefined;
 }
 
-export function checkCondition(
+function checkCondition(
   catalogue: Catalogue,
   condition: SimpleCondition,
   path: Path,
