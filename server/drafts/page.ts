@@ -4,6 +4,7 @@ import { choiceLabel } from '../../shared/drafts/words.ts';
 import { createRandom } from '../../shared/random.ts';
 import { isGroup } from '../../shared/steps/block.ts';
 import { definitionOf, type Step, type StepView } from '../../shared/steps/index.ts';
+import { countCells, MAX_ARMS } from '../../shared/study/arms.ts';
 import { Answers } from '../../shared/study/checks/answers.ts';
 import { fixedNamesAt, itemNames } from '../../shared/study/checks/placeholders.ts';
 import { entriesOf, outlineOf, type Placed, type PlacedStep, repeatsOf } from '../../shared/study/outline.ts';
@@ -22,8 +23,6 @@ import { parseDraft } from './draft-study.ts';
 import type { StudyFiles } from './template.ts';
 
 const LABEL_LENGTH = 70;
-/** A draft with more arms is at fault anyway, and crossing multiplies. */
-const MAX_CELLS = 500;
 const SOURCES: Partial<Record<string, string>> = {
   item: 'This item',
   arm: 'This arm',
@@ -123,8 +122,7 @@ export async function describePage(
 ): Promise<DraftPage> {
   const { readable: study, faults } = await parseDraft(request);
   const blank = { measures: [], placeholders: [], settings: [], arms: [], page: null, isPartial: false };
-  if (!study || study.factors.reduce((cells, { levels }) => cells * levels.length, 1) > MAX_CELLS)
-    return blank;
+  if (!study || countCells(study.factors) > MAX_ARMS) return blank;
   const answers = new Answers(study);
   const at = entriesOf(study).find(({ step }) => step.id === request.step);
   const speaksAt = at ?? speakersOf(study)[0]?.placed;

@@ -1,5 +1,6 @@
 import { least, sort } from 'd3-array';
 import { UserError } from '../../shared/errors.ts';
+import { countCells } from '../../shared/study/arms.ts';
 import { counterexample } from '../../shared/study/checks/routes.ts';
 import type { Condition } from '../../shared/study/conditions/schema.ts';
 import type { StudyFile } from '../../shared/study/study.ts';
@@ -182,7 +183,7 @@ export class Arms {
       randomisers.length > 1 &&
       randomisers.length <= MAX_FACTORS &&
       randomisers.every(({ levels }) => levels.length <= MAX_LEVELS) &&
-      randomisers.reduce((cells, { levels }) => cells * levels.length, 1) === this.count &&
+      countCells(randomisers) === this.count &&
       texts.every((name) => restsOn(name).length === 1);
     if (isFactorial) {
       const factors = randomisers.map(({ measure, levels }) => {

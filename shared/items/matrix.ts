@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { labelSchema } from '../study/primitives.ts';
+import { labelSchema, reportBelow } from '../study/primitives.ts';
 import { scaleMeasure, scaleSchema, type ScaleView } from './likert.ts';
 import {
   checkCodes,
@@ -33,9 +33,7 @@ export const matrix = defineItem({
     checkPartIds('rows', item.rows, report);
     checkCodes(item.codes, item.labels.length, report);
     withIds(item.rows).forEach(({ id, check }, index) =>
-      checkPassable(check, scaleMeasure(id, item), (path, ...rest) =>
-        report(['rows', index, ...path], ...rest),
-      ),
+      checkPassable(check, scaleMeasure(id, item), reportBelow(['rows', index], report)),
     );
   },
   checksOfParts: ({ rows }) => withIds(rows).flatMap(({ check }) => check ?? []),

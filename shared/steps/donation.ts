@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isPayable } from '../money.ts';
 import { amountSchema, currencySchema, idSchema, textSchema } from '../study/primitives.ts';
-import { checkUnique, defineStep, stepBaseSchema } from './kind.ts';
+import { checkUnique, checkUniqueIds, defineStep, stepBaseSchema } from './kind.ts';
 
 const charitySchema = z.strictObject({
   id: idSchema,
@@ -63,11 +63,7 @@ export const donation = defineStep({
       if (!isPayable(amount, currency)) report(['choices', index], unpayable(amount), 'Round it.');
     });
     checkUnique(choices, (index) => ['choices', index], report);
-    checkUnique(
-      charities.map((charity) => charity.id),
-      (index) => ['charities', index, 'id'],
-      report,
-    );
+    checkUniqueIds(charities, ['charities'], report);
   },
 });
 export type DonationStep = z.infer<typeof donation.schema>;

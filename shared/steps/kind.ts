@@ -91,3 +91,12 @@ export function checkUnique(
     seen.add(value);
   });
 }
+
+/** Reports each entry of the list at `path` whose id an earlier entry has. */
+export function checkUniqueIds(entries: readonly { id: string }[], path: Path, report: Report): void {
+  checkUnique(
+    entries.map(({ id }) => id),
+    (index) => [...path, index, 'id'],
+    report,
+  );
+}

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { idSchema, textSchema } from '../study/primitives.ts';
-import { checkUnique, defineStep, stepBaseSchema } from './kind.ts';
+import { checkUniqueIds, defineStep, stepBaseSchema } from './kind.ts';
 
 export const ranking = defineStep({
   schema: stepBaseSchema.extend({
@@ -22,11 +22,7 @@ export const ranking = defineStep({
     })),
   settings: ({ options }) => Object.fromEntries(options.map(({ id, text }) => [`${id}.wording`, text])),
   check({ options }, report) {
-    checkUnique(
-      options.map(({ id }) => id),
-      (index) => ['options', index, 'id'],
-      report,
-    );
+    checkUniqueIds(options, ['options'], report);
   },
 });
 export type RankingStep = z.infer<typeof ranking.schema>;

@@ -3,8 +3,8 @@ import { type ControlView, itemDefinitionOf, type SurveyItem, surveyItemSchema }
 import { PLAYED, playedMeasures, playedSchema, playToEndSchema } from '../media/schema.ts';
 import type { Condition } from '../study/conditions/schema.ts';
 import { partsOf } from '../study/conditions/conditions.ts';
-import { idSchema, type Report, textSchema, type Value, valueSchema } from '../study/primitives.ts';
-import { checkUnique, defineStep, stepBaseSchema } from './kind.ts';
+import { idSchema, reportBelow, textSchema, type Value, valueSchema } from '../study/primitives.ts';
+import { checkUniqueIds, defineStep, stepBaseSchema } from './kind.ts';
 
 /** The ids of the items on its own page that an item's `showIf` tests. */
 export function itemsTestedBy({ showIf }: SurveyItem, stepId: string): string[] {
@@ -42,13 +42,9 @@ export const survey = defineStep({
       showIf ? [{ condition: showIf, path: ['items', index, 'showIf'] }] : [],
     ),
   check({ id, items, playToEnd }, report) {
-    checkUnique(
-      items.map((item) => item.id),
-      (index) => ['items', index, 'id'],
-      report,
-    );
+    checkUniqueIds(items, ['items'], report);
     items.forEach((item, index) => {
-      const reportHere: Report = (path, ...rest) => report(['items', index, ...path], ...rest);
+      const reportHere = reportBelow(['items', index], report);
       itemDefinitionOf(item).check?.(item, reportHere);
       if (playToEnd !== undefined && item.id === PLAYED)
         reportHere(['id'], `"${PLAYED}" is taken by the page's clips.`, 'Choose another id.');

@@ -40,6 +40,13 @@ interface Design {
   factors: z.infer<typeof factorSchema>[];
 }
 
+export const MAX_ARMS = 500;
+
+/** How many arms crossing gives, without building them. */
+export function countCells(factors: readonly { levels: readonly unknown[] }[]): number {
+  return factors.reduce((cells, { levels }) => cells * levels.length, 1);
+}
+
 function cross(factors: Design['factors']): Arm[] {
   const blank: Arm = { id: '', weight: 1, vars: {}, control: false, levels: {} };
   const cells = factors.reduce<Arm[]>(

@@ -30,3 +30,8 @@ export type Path = readonly (string | number)[];
 
 /** Reports a fault at a path, with how to mend it. */
 export type Report = (path: Path, problem: string, mend: string) => void;
+
+/** A reporter whose paths start at `path`. */
+export function reportBelow(path: Path, report: Report): Report {
+  return (inner, ...fault) => report([...path, ...inner], ...fault);
+}

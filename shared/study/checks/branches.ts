@@ -1,6 +1,6 @@
 import { isGroup } from '../../steps/block.ts';
 import { definitionOf } from '../../steps/index.ts';
-import { checkUnique, type MeasureInfo } from '../../steps/kind.ts';
+import { checkUniqueIds, type MeasureInfo } from '../../steps/kind.ts';
 import type { Condition, SimpleCondition } from '../conditions/schema.ts';
 import { partsOf, passes } from '../conditions/conditions.ts';
 import { assignmentPosition, quotaPosition } from '../itinerary.ts';
@@ -81,11 +81,7 @@ function checkCondition(
 
 function checkQuotas(study: Study, answers: Answers, report: Report): void {
   const quotas = study.quotas ?? [];
-  checkUnique(
-    quotas.map(({ id }) => id),
-    (index) => ['quotas', index, 'id'],
-    report,
-  );
+  checkUniqueIds(quotas, ['quotas'], report);
   const debrief = outlineOf(study).find(
     ({ step, wave, role }) => step.kind === 'debrief' && wave === 1 && role === 'participant',
   );

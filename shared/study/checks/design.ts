@@ -1,6 +1,6 @@
 import { isScripted, modelFaults, type ModelSettings } from '../../model.ts';
 import { isPayable } from '../../money.ts';
-import { checkUnique } from '../../steps/kind.ts';
+import { checkUnique, checkUniqueIds } from '../../steps/kind.ts';
 import { armsOf } from '../arms.ts';
 import { assignmentPosition, itineraryOf } from '../itinerary.ts';
 import { measuresOf } from '../measures.ts';
@@ -23,11 +23,7 @@ function checkArms(study: Study, report: Report): void {
     pathOf,
     report,
   );
-  checkUnique(
-    study.factors.map((factor) => factor.id),
-    (index) => ['factors', index, 'id'],
-    report,
-  );
+  checkUniqueIds(study.factors, ['factors'], report);
 
   const controlled = new Set<string | undefined>();
   study.arms.forEach((arm, index) => {

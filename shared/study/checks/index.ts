@@ -1,4 +1,5 @@
 import { INTERFACE_KEYS } from '../../interface/index.ts';
+import { countCells, MAX_ARMS } from '../arms.ts';
 import { Answers } from './answers.ts';
 import { checkBranches } from './branches.ts';
 import { checkConversations } from './conversations.ts';
@@ -14,12 +15,10 @@ import type { Report } from '../primitives.ts';
 import type { Study } from '../study.ts';
 import { suggest } from '../suggest.ts';
 
-const MAX_ARMS = 500;
-
 /** Reports every fault of meaning in a study whose shape is right. */
 export function checkStudy(study: Study, report: Report): void {
   // Counted before any arm is built, as crossing multiplies.
-  const cells = study.factors.reduce((product, factor) => product * factor.levels.length, 1);
+  const cells = countCells(study.factors);
   if (cells > MAX_ARMS) {
     return report(['factors'], `Crossing gives ${cells} arms.`, `Keep it to ${MAX_ARMS} or fewer.`);
   }

@@ -1,4 +1,4 @@
-import { checkUnique } from '../../steps/kind.ts';
+import { checkUnique, checkUniqueIds } from '../../steps/kind.ts';
 import { armsOf } from '../arms.ts';
 import type { AllowedValues } from '../link-schema.ts';
 import {
@@ -68,11 +68,7 @@ export function checkLink(study: Study, report: Report): void {
   checkAssignment(study, report);
   const merge = study.merge ?? [];
   merge.forEach((merged, index) => checkAllowed(merged, ['merge', index], report));
-  checkUnique(
-    merge.map(({ id }) => id),
-    (index) => ['merge', index, 'id'],
-    report,
-  );
+  checkUniqueIds(merge, ['merge'], report);
   const taken = [...linkMeasuresOf(study), ...mergedMeasuresOf(study)].map(({ name }) => name);
   for (const { step, path } of entriesOf(study)) {
     const name = taken.find((measure) => measure.startsWith(`${step.id}.`));

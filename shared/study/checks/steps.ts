@@ -1,9 +1,9 @@
 import { definitionOf } from '../../steps/index.ts';
-import { checkUnique, type Role } from '../../steps/kind.ts';
+import { checkUnique, checkUniqueIds, type Role } from '../../steps/kind.ts';
 import type { RepeatStep } from '../../steps/repeat.ts';
 import { armsOf, namesOf } from '../arms.ts';
 import { entriesOf, outlineOf, placedRepeatsOf, wavesOf } from '../outline.ts';
-import type { Path, Report } from '../primitives.ts';
+import { type Report, reportBelow } from '../primitives.ts';
 import { speakersOf } from '../speakers.ts';
 import type { Study } from '../study.ts';
 import { suggest } from '../suggest.ts';
@@ -11,17 +11,9 @@ import { suggest } from '../suggest.ts';
 /** Names that placeholders and measures already use before the dot. */
 const RESERVED_IDS = ['study', 'pay', 'arm', 'item', 'target', 'flags', 'scales'];
 
-function below(path: Path, report: Report): Report {
-  return (inner, problem, mend) => report([...path, ...inner], problem, mend);
-}
-
 function checkRepeat({ bank, sample, swap }: RepeatStep, report: Report): void {
   if (sample > bank.length) report(['sample'], `The bank has only ${bank.length} items.`, 'Lower `sample`.');
-  checkUnique(
-    bank.map((item) => item.id),
-    (index) => ['bank', index, 'id'],
-    report,
-  );
+  checkUniqueIds(bank, ['bank'], report);
   swap?.forEach((field, index) => {
     const lacking = bank.find((item) => !(field in item));
     if (lacking)
@@ -127,10 +119,10 @@ export function checkSteps(study: Study, report: Report): void {
         report([...path, 'arms', index], `There is no arm "${name}".`, suggest(name, armNames));
     });
   }
-  for (const { step, path } of repeats) checkRepeat(step, below(path, report));
+  for (const { step, path } of repeats) checkRepeat(step, reportBelow(path, report));
   for (const placed of outline) {
     const { step, path } = placed;
-    definitionOf(step).check?.(step, below(path, report));
+    definitionOf(step).check?.(step, reportBelow(path, report));
     if (step.minSeconds > (step.maxSeconds ?? Infinity))
       report([...path, 'maxSeconds'], 'The countdown ends before `minSeconds`.', 'Raise it.');
     const over = definitionOf(step).perItem?.(step)?.repeat;
