@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
@@ -9,6 +8,7 @@ import { checkOutcomes } from '../../shared/study/checks/outcomes.ts';
 import { wavesOf } from '../../shared/study/outline.ts';
 import { type Study, studySchema } from '../../shared/study/study.ts';
 import { readYaml } from '../files/yaml.ts';
+import { sha256 } from '../secrets.ts';
 import type { FrozenRun } from './plan.ts';
 
 export const studyFileOf = (run: string): string => `study-of-${run}.yaml`;
@@ -68,7 +68,7 @@ export async function editedStudyFiles(folder: string, facts: RunFacts | undefin
     const path = pathOf(folder, id);
     // Git on Windows may have changed the line ends, and nothing else.
     const source = (await readFile(path, 'utf8')).replaceAll('\r\n', '\n');
-    if (createHash('sha256').update(source).digest('hex') !== studySha256) edited.add(basename(path));
+    if (sha256(source) !== studySha256) edited.add(basename(path));
   }
   return [...edited];
 }

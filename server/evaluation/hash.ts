@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { ascending } from 'd3-array';
+import { sha256 } from '../secrets.ts';
 
 function withSortedKeys(_key: string, value: unknown): unknown {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
@@ -8,7 +8,5 @@ function withSortedKeys(_key: string, value: unknown): unknown {
 
 /** The SHA-256 of a value's JSON, whatever the order of its keys. */
 export function hashOf(value: unknown): string {
-  return createHash('sha256')
-    .update(JSON.stringify(value ?? null, withSortedKeys))
-    .digest('hex');
+  return sha256(JSON.stringify(value ?? null, withSortedKeys));
 }

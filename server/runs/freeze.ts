@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { parse, stringify } from 'yaml';
 import { type Study, studySchema } from '../../shared/study/study.ts';
+import { sha256 } from '../secrets.ts';
 
 export interface FrozenStudy {
   source: string;
@@ -16,7 +16,7 @@ export function freeze(study: Study): FrozenStudy {
     { ...parsed, personas: Object.fromEntries(personas) },
     { aliasDuplicateObjects: false, lineWidth: 0 },
   );
-  return { source, hash: createHash('sha256').update(source).digest('hex') };
+  return { source, hash: sha256(source) };
 }
 
 export function thaw(source: string): Study {

@@ -1,17 +1,15 @@
-import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileTypeFromBuffer } from 'file-type';
 import { UserError } from '../../../shared/errors.ts';
 import { extensionOf, formatOf } from '../../../shared/media/formats.ts';
 import { checkSize, type MediaFile } from '../../../shared/media/schema.ts';
+import { sha256 } from '../../secrets.ts';
 
 /** Gives the content of a file in a study's list. */
 export type MediaReader = (file: string, listed: MediaFile) => Promise<Buffer>;
 
 const TEXT_FORMATS: Record<string, RegExp> = { svg: /<svg[\s>]/, vtt: /^\uFEFF?WEBVTT/ };
-
-const hashOf = (content: Buffer): string => createHash('sha256').update(content).digest('hex');
 
 /** Browsers go by the content, so a JPEG that is named .png is shown. A renamed HEIC or an empty file is not. */
 async function isShowable(file: string, content: Buffer): Promise<boolean> {
@@ -30,7 +28,7 @@ export async function describeMedia(file: string, content: Buffer): Promise<Medi
       'invalid',
       `"${file}" is damaged, or is not a real .${extensionOf(file)} file. Export it again.`,
     );
-  return { hash: hashOf(content), bytes: content.length };
+  return { hash: sha256(content), bytes: content.length };
 }
 
 export async function findBeside(studyPath: string, file: string): Promise<MediaFile | undefined> {
@@ -44,7 +42,7 @@ export async function findBeside(studyPath: string, file: string): Promise<Media
 export function readBeside(studyPath: string): MediaReader {
   return async (file, { hash }) => {
     const content = await readFile(join(dirname(studyPath), file));
-    if (hashOf(content) !== hash) throw new UserError('conflict', `"${file}" has just changed. Try again.`);
+    if (sha256(content) !== hash) throw new UserError('conflict', `"${file}" has just changed. Try again.`);
     return content;
   };
 }
