@@ -17,20 +17,11 @@ export async function shippedBank(path: string): Promise<string> {
   return readText(packagePath('studies', 'banks', file), MAX_YAML_MEGABYTES);
 }
 
-/** It runs in a thread, out of which an error comes without its class. So a refusal is returned. */
-export async function bankRows({
-  name,
-  text,
-}: {
-  name: string;
-  text?: string;
-}): Promise<{ rows?: BankRows; problem: string }> {
-  try {
-    const { data, syntaxFaults } = parseBank(name, text ?? (await shippedBank(name)), []);
-    if (syntaxFaults.length > 0) throw refuseFaults(syntaxFaults);
-    return { rows: bankRowsSchema.safeParse(data).data, problem: `${name} is not a list of items.` };
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return { problem: error.message };
-  }
+/** The items of an uploaded bank or, without its text, of a shipped one. */
+export async function bankRows({ name, text }: { name: string; text?: string }): Promise<BankRows> {
+  const { data, syntaxFaults } = parseBank(name, text ?? (await shippedBank(name)), []);
+  if (syntaxFaults.length > 0) throw refuseFaults(syntaxFaults);
+  const rows = bankRowsSchema.safeParse(data).data;
+  if (!rows) throw new UserError('invalid', `${name} is not a list of items.`);
+  return rows;
 }

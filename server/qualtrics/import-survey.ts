@@ -1,5 +1,5 @@
 import type { ImportedSurvey } from '../../shared/console/qualtrics.ts';
-import { UserError, type WireError } from '../../shared/errors.ts';
+import { UserError } from '../../shared/errors.ts';
 import { studySchema, type StudyFile } from '../../shared/study/study.ts';
 import { placeholdersIn, stringsIn } from '../../shared/study/template.ts';
 import { MAX_YAML_MEGABYTES } from '../files/yaml.ts';
@@ -153,14 +153,4 @@ export async function importSurvey({ qsf, name }: { qsf: string; name: string })
     if (repairs === MAX_REPAIRS) throw beyondRepair(faults[0]!);
     repair(context, steps, faults);
   }
-}
-
-/** For a thread, out of which an error does not come as a UserError. */
-export function importOrRefusal(
-  input: Parameters<typeof importSurvey>[0],
-): Promise<ImportedSurvey | WireError> {
-  return importSurvey(input).catch((error: unknown) => {
-    if (error instanceof UserError) return error.toWire();
-    throw error;
-  });
 }

@@ -1,5 +1,4 @@
 import { getDraftPage, readBank } from '../../../shared/console/draft-page.ts';
-import { UserError } from '../../../shared/errors.ts';
 import { loadDraft } from '../../drafts/drafts.ts';
 import { route } from '../route.ts';
 import { bankRowsOffThread, pageOffThread } from './checker.ts';
@@ -11,9 +10,5 @@ export const pageRoutes = [
     return pageOffThread({ source, banks, step, arm });
   }),
 
-  route(readBank, async (input) => {
-    const { rows, problem } = await bankRowsOffThread(input);
-    if (!rows) throw new UserError('invalid', problem);
-    return rows;
-  }),
+  route(readBank, (input) => bankRowsOffThread(input)),
 ];
