@@ -1,7 +1,7 @@
-import { Anchor, Button, FileButton, Pagination } from '@mantine/core';
+import { Anchor, Pagination } from '@mantine/core';
 import { keepPreviousData, useMutation } from '@tanstack/react-query';
 import { Upload } from 'lucide-react';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link, useNavigate } from 'react-router';
 import { DRAFTS_PER_PAGE, listDrafts, uploadDraft } from '../../../shared/console/design.ts';
 import { editStudy } from '../../../shared/drafts/document.ts';
@@ -12,6 +12,7 @@ import { DataTable } from '../ui/data-table.tsx';
 import { formatTime } from '../ui/format.ts';
 import { Page, Section } from '../ui/page.tsx';
 import { Loaded, Problem } from '../ui/states.tsx';
+import { UploadButton } from '../ui/upload-button.tsx';
 import { FILE_TYPES, readFiles, splitUpload } from './files.ts';
 import { addMedia, MEDIA_TYPES } from './media.tsx';
 import { StartingPoints } from './starting-points.tsx';
@@ -60,7 +61,6 @@ function Drafts(): ReactNode {
 
 export default function DraftsPage(): ReactNode {
   const navigate = useNavigate();
-  const forgetChoice = useRef<() => void>(null);
   const upload = useMutation({
     mutationFn: async (files: File[]) => {
       const { source, banks } = splitUpload(await readFiles(files.filter(({ name }) => !formatOf(name))));
@@ -71,21 +71,17 @@ export default function DraftsPage(): ReactNode {
       });
     },
     onSuccess: ({ id }) => navigate(`/design/${id}`),
-    onError: () => forgetChoice.current?.(),
   });
   const uploadButton = (
-    <FileButton
+    <UploadButton
       multiple
       accept={`${FILE_TYPES},${MEDIA_TYPES}`}
-      resetRef={forgetChoice}
-      onChange={upload.mutate}
+      onFiles={upload.mutate}
+      leftSection={<Upload size={16} />}
+      loading={upload.isPending}
     >
-      {(button) => (
-        <Button {...button} variant="default" leftSection={<Upload size={16} />} loading={upload.isPending}>
-          Upload a study and its banks
-        </Button>
-      )}
-    </FileButton>
+      Upload a study and its banks
+    </UploadButton>
   );
   return (
     <Page

@@ -1,7 +1,7 @@
-import { Anchor, Button, FileButton, Group } from '@mantine/core';
+import { Anchor, Group } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { Trash2, Upload } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import type { ReactNode } from 'react';
 import { uploadMedia } from '../../../shared/console/design.ts';
 import type { Edit } from '../../../shared/drafts/document.ts';
 import { bankName } from '../../../shared/drafts/names.ts';
@@ -10,6 +10,7 @@ import { checkSize, type MediaList, mediaListSchema } from '../../../shared/medi
 import { upload } from '../api.ts';
 import { Section } from '../ui/page.tsx';
 import { Problem } from '../ui/states.tsx';
+import { UploadButton } from '../ui/upload-button.tsx';
 import { Tool } from './form/parts.tsx';
 import type { OpenDraft } from './use-draft.ts';
 
@@ -31,10 +32,8 @@ export async function addMedia(files: File[]): Promise<Edit> {
 
 export function MediaFiles({ draft: { file: study, edit } }: { draft: OpenDraft }): ReactNode {
   const media = mediaListSchema.safeParse(study?.get(['media'])).data ?? {};
-  const forgetChoice = useRef<() => void>(null);
   const add = useMutation({
     mutationFn: async (files: File[]) => edit(await addMedia(files)),
-    onSettled: () => forgetChoice.current?.(),
   });
   return (
     <Section
@@ -55,13 +54,15 @@ export function MediaFiles({ draft: { file: study, edit } }: { draft: OpenDraft 
         </Group>
       ))}
       <Problem error={add.error} />
-      <FileButton multiple accept={MEDIA_TYPES} resetRef={forgetChoice} onChange={add.mutate}>
-        {(button) => (
-          <Button {...button} variant="default" leftSection={<Upload size={16} />} loading={add.isPending}>
-            Add files
-          </Button>
-        )}
-      </FileButton>
+      <UploadButton
+        multiple
+        accept={MEDIA_TYPES}
+        onFiles={add.mutate}
+        leftSection={<Upload size={16} />}
+        loading={add.isPending}
+      >
+        Add files
+      </UploadButton>
     </Section>
   );
 }

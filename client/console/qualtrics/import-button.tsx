@@ -1,13 +1,14 @@
-import { Button, FileButton, Group, List, Modal, Stack, Text } from '@mantine/core';
+import { Button, Group, List, Modal, Stack, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { FileInput } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { uploadDraft } from '../../../shared/console/design.ts';
 import { convertSurvey, type ImportedSurvey, MAX_QSF_MEGABYTES } from '../../../shared/console/qualtrics.ts';
 import { UserError } from '../../../shared/errors.ts';
 import { call } from '../api.ts';
 import { Problem } from '../ui/states.tsx';
+import { UploadButton } from '../ui/upload-button.tsx';
 
 async function convert(file: File): Promise<ImportedSurvey> {
   if (file.size > MAX_QSF_MEGABYTES * 1_000_000)
@@ -46,18 +47,18 @@ function Report({ source, questions, carried, differences }: ImportedSurvey): Re
 
 /** Takes a Qualtrics survey, shows what was not carried over, and makes it a draft. */
 export function ImportButton(): ReactNode {
-  const forgetChoice = useRef<() => void>(null);
-  const conversion = useMutation({ mutationFn: convert, onSettled: () => forgetChoice.current?.() });
+  const conversion = useMutation({ mutationFn: convert });
   const { data, error, isPending } = conversion;
   return (
     <>
-      <FileButton accept=".qsf" resetRef={forgetChoice} onChange={(file) => file && conversion.mutate(file)}>
-        {(button) => (
-          <Button {...button} variant="default" leftSection={<FileInput size={16} />} loading={isPending}>
-            Import from Qualtrics
-          </Button>
-        )}
-      </FileButton>
+      <UploadButton
+        accept=".qsf"
+        onFiles={([file]) => conversion.mutate(file)}
+        leftSection={<FileInput size={16} />}
+        loading={isPending}
+      >
+        Import from Qualtrics
+      </UploadButton>
       <Modal
         opened={Boolean(data ?? error)}
         onClose={conversion.reset}

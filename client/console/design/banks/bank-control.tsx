@@ -1,6 +1,6 @@
-import { Button, FileButton, Group, Modal, Pagination, Stack, Text, Textarea } from '@mantine/core';
+import { Button, Group, Modal, Pagination, Stack, Text, Textarea } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { parse, stringify } from 'yaml';
 import { type BankRows, bankRowsSchema, readBank } from '../../../../shared/console/draft-page.ts';
 import { columnsOf, withRowIds } from '../../../../shared/drafts/banks.ts';
@@ -11,6 +11,7 @@ import { faultText } from '../../../../shared/drafts/words.ts';
 import type { Path } from '../../../../shared/study/primitives.ts';
 import { call, useRead } from '../../api.ts';
 import { Problem } from '../../ui/states.tsx';
+import { UploadButton } from '../../ui/upload-button.tsx';
 import { FILE_TYPES, readFiles } from '../files.ts';
 import { type ControlProps, useForm } from '../form/context.ts';
 import { Panel } from '../form/parts.tsx';
@@ -116,13 +117,11 @@ export function BankControl({ path, label }: ControlProps): ReactNode {
   const { rows, error, fault, save } = useBank(path);
   const [dialog, setDialog] = useState<'table' | 'paste'>();
   const [page, setPage] = useState(1);
-  const forgetChoice = useRef<() => void>(null);
   const upload = useMutation({
     async mutationFn(file: File) {
       const [name, text] = Object.entries(await readFiles([file]))[0]!;
       save(withRowIds(await call(readBank, { name, text })));
     },
-    onSettled: () => forgetChoice.current?.(),
   });
   function onRows(pasted: BankRows, how: 'add' | 'replace'): void {
     save(withRowIds(how === 'add' ? [...(rows ?? []), ...pasted] : pasted));
@@ -150,17 +149,14 @@ export function BankControl({ path, label }: ControlProps): ReactNode {
         <Button size="xs" variant="default" onClick={() => setDialog('paste')}>
           Paste from a spreadsheet
         </Button>
-        <FileButton
+        <UploadButton
           accept={FILE_TYPES}
-          resetRef={forgetChoice}
-          onChange={(file) => file && upload.mutate(file)}
+          onFiles={([file]) => upload.mutate(file)}
+          size="xs"
+          loading={upload.isPending}
         >
-          {(button) => (
-            <Button {...button} size="xs" variant="default" loading={upload.isPending}>
-              Replace from a file
-            </Button>
-          )}
-        </FileButton>
+          Replace from a file
+        </UploadButton>
       </Group>
       <Modal opened={dialog === 'paste'} onClose={() => setDialog(undefined)} title="Paste items" size="lg">
         <PasteForm onRows={onRows} />

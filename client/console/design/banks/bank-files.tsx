@@ -1,10 +1,11 @@
-import { Button, FileButton, Group, Text } from '@mantine/core';
+import { Group, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { Upload } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import type { ReactNode } from 'react';
 import { unusedBanks } from '../../../../shared/drafts/banks.ts';
 import { Section } from '../../ui/page.tsx';
 import { Problem } from '../../ui/states.tsx';
+import { UploadButton } from '../../ui/upload-button.tsx';
 import { FILE_TYPES, readFiles } from '../files.ts';
 import { RemoveTool } from '../form/parts.tsx';
 import type { OpenDraft } from '../use-draft.ts';
@@ -39,23 +40,17 @@ export function UnusedBanks({ draft }: { draft: OpenDraft }): ReactNode {
 /** All the files, beside the YAML that names them. */
 export function Banks({ draft }: { draft: OpenDraft }): ReactNode {
   const { banks, change } = draft;
-  const forgetChoice = useRef<() => void>(null);
   const add = useMutation({
     mutationFn: readFiles,
     onSuccess: (added) => change({ banks: { ...banks, ...added } }),
-    onSettled: () => forgetChoice.current?.(),
   });
   return (
     <Section title="Banks" description="YAML, CSV or Excel files of items, which a repeat names as its bank.">
       <FileList names={Object.keys(banks)} draft={draft} />
       <Problem error={add.error} />
-      <FileButton multiple accept={FILE_TYPES} resetRef={forgetChoice} onChange={add.mutate}>
-        {(button) => (
-          <Button {...button} variant="default" leftSection={<Upload size={16} />}>
-            Add or replace
-          </Button>
-        )}
-      </FileButton>
+      <UploadButton multiple accept={FILE_TYPES} onFiles={add.mutate} leftSection={<Upload size={16} />}>
+        Add or replace
+      </UploadButton>
     </Section>
   );
 }
