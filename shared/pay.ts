@@ -1,6 +1,7 @@
 // What the command line and the console show about pay. Amounts are minor units, and no type here holds a
 // recruiter's id.
 import { z } from 'zod';
+import { formatPeople } from './format.ts';
 import { formatMoney } from './money.ts';
 
 const moneySchema = z.record(z.string(), z.int()).describe('Minor units, by currency.');
@@ -142,29 +143,25 @@ export const listingSchema = z.object({
 });
 export type ListingSummary = z.infer<typeof listingSchema>;
 
-export function peopleIn(count: number): string {
-  return count === 1 ? '1 person' : `${count.toLocaleString('en')} people`;
-}
-
 export function describeQuote({ people, bonuses, total }: Quote): string {
-  return `${formatSum(bonuses)} in bonuses to ${peopleIn(people)}. With Prolific's fees and VAT, that costs ${formatSum(total)}.`;
+  return `${formatSum(bonuses)} in bonuses to ${formatPeople(people)}. With Prolific's fees and VAT, that costs ${formatSum(total)}.`;
 }
 
 export function describeUnearned({ unearned }: ApprovalPlan): string {
-  return `Left for you to review on Prolific: ${peopleIn(unearned)} who did not earn the whole fee here.`;
+  return `Left for you to review on Prolific: ${formatPeople(unearned)} who did not earn the whole fee here.`;
 }
 
 export function describeReconciliation(plan: Reconciliation): string[] {
   const { people, total, charities, unknown, unchecked, files } = plan;
   return [
     people > 0
-      ? `Found ${formatSum(total)} paid to ${peopleIn(people)} outside the payouts that are recorded here.`
+      ? `Found ${formatSum(total)} paid to ${formatPeople(people)} outside the payouts that are recorded here.`
       : 'Found no payment to a person outside the payouts that are recorded here.',
     Object.keys(charities).length > 0 && `Found ${formatSum(charities)} paid to charities.`,
     files.length > 0 ? `Counted ${files.join(', ')}.` : 'No file was counted.',
-    unknown > 0 && `The files also name ${peopleIn(unknown)} whom this database does not hold.`,
+    unknown > 0 && `The files also name ${formatPeople(unknown)} whom this database does not hold.`,
     unchecked > 0 &&
-      `Prolific could not be asked about ${peopleIn(unchecked)}. Set PROLIFIC_TOKEN, or give their bonus files.`,
+      `Prolific could not be asked about ${formatPeople(unchecked)}. Set PROLIFIC_TOKEN, or give their bonus files.`,
     'Anything else that was paid since the backup will be paid again.',
   ].filter((line) => line !== false);
 }

@@ -1,3 +1,4 @@
+import { formatList } from '../../shared/format.ts';
 import type { ArmInfo, Comparison, Contrast, Estimate, OutcomeResult } from '../../shared/results.ts';
 import { cellOf } from '../stats/breakdowns.ts';
 import { notEstimable } from '../stats/estimate.ts';
@@ -24,7 +25,7 @@ export function armNamer(arms: readonly ArmInfo[]): (id: string) => string {
 
 export function listed(parts: readonly string[]): string {
   const rest = parts.length > MOST_LISTED ? [`${parts.length - MOST_LISTED} more`] : [];
-  return new Intl.ListFormat('en-GB').format([...parts.slice(0, MOST_LISTED), ...rest]);
+  return formatList([...parts.slice(0, MOST_LISTED), ...rest]);
 }
 
 export function withCaveats<Figures extends { caveats?: string[]; inconclusive?: boolean }>(

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { group } from 'd3-array';
+import { formatList } from '../../shared/format.ts';
 import { isScripted } from '../../shared/model.ts';
 import type { ArmInfo } from '../../shared/results.ts';
 import { armsOf } from '../../shared/study/arms.ts';
@@ -77,7 +78,7 @@ function designOf({ study, wave }: FrozenRun): Record<string, unknown> {
 function differencesOf(run: FrozenRun, other: FrozenRun): string {
   const [ours, theirs] = [designOf(run), designOf(other)];
   const parts = Object.keys(ours).filter((part) => !isDeepStrictEqual(ours[part], theirs[part]));
-  return new Intl.ListFormat('en-GB').format(parts);
+  return formatList(parts);
 }
 
 /** The latest form of each part, and those of the first launch that were removed since. */

@@ -1,8 +1,9 @@
 import { group } from 'd3-array';
+import { capitalise, formatPeople } from '../../shared/format.ts';
 import type { Study } from '../../shared/study/study.ts';
 import { isClear, listed } from '../analysis/caveats.ts';
 import { type Content, html } from '../report/html.ts';
-import { type Numbers, numbersFor, people } from '../report/numbers.ts';
+import { type Numbers, numbersFor } from '../report/numbers.ts';
 import { page } from '../report/page.ts';
 import { details, facts, notes, table } from '../report/parts.ts';
 import { figure } from '../report/plots/figure.ts';
@@ -85,7 +86,7 @@ function forestRows(outcome: ComparedOutcome, study: ComparedStudy): ForestRow[]
       return [{ label: models.join(', ') || run, detail: run, estimate: null, text: 'missing' }];
     return arms.map((arm) => ({
       label: arms.length > 1 ? `${arm.model}: ${arm.label}` : arm.model,
-      detail: [run, day, people(arm.people)].filter(Boolean).join(', '),
+      detail: [run, day, formatPeople(arm.people)].filter(Boolean).join(', '),
       ...(arm.inconclusive
         ? { estimate: null, text: 'inconclusive' }
         : { estimate: arm.estimate, low: arm.low, high: arm.high, text: textOf(arm) }),
@@ -104,7 +105,7 @@ function outcomePart(outcome: ComparedOutcome, study: ComparedStudy): Content {
   const rows = forestRows(outcome, study);
   const caveats = caveatsOf(outcome);
   const name = `${study.id}-${id}`;
-  const axis = BASES[basis].replace(/^./, (first) => first.toUpperCase());
+  const axis = capitalise(BASES[basis]);
   const reference = basis === 'level' ? undefined : 0;
   const stamp = `${study.name}: ${label}. ${study.runs.every(({ isReal }) => isReal) ? '' : 'Not all of it is real data. '}${NOT_RANDOMISED}`;
   const points = runs.flatMap(({ effect }, index) => {

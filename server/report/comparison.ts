@@ -1,3 +1,4 @@
+import { formatPeople } from '../../shared/format.ts';
 import type { ArmResult, Comparison, Contrast, OutcomeResult } from '../../shared/results.ts';
 import { tidy } from '../stats/numbers.ts';
 import { formatCount, formatP } from '../stats/format.ts';
@@ -5,7 +6,7 @@ import { figure } from './plots/figure.ts';
 import { type Forest, forestPlot, type ForestRow } from './plots/forest.ts';
 import { armsGrid, gridArmsOf } from './grid.ts';
 import type { Content } from './html.ts';
-import { type Numbers, people, type Setting } from './numbers.ts';
+import type { Numbers, Setting } from './numbers.ts';
 import { notes } from './parts.ts';
 
 /** A figure with more rows than this no longer fits a page. */
@@ -46,7 +47,7 @@ export function forestFigure(
 
 function sizeOf({ n, rows, partners }: ArmResult): string {
   const more = [rows > n && formatCount(rows, 'answer'), partners && formatCount(partners, 'persuader')];
-  return [people(n), ...more].filter(Boolean).join(', ');
+  return [formatPeople(n), ...more].filter(Boolean).join(', ');
 }
 
 /** With as many decimals as the source printed. */

@@ -1,11 +1,12 @@
 import { sum } from 'd3-array';
 import type { RunCost } from '../../shared/dataset.ts';
 import type { Characteristic, Description } from '../../shared/description.ts';
+import { formatPeople } from '../../shared/format.ts';
 import { formatMoney } from '../../shared/money.ts';
 import { listed } from '../analysis/caveats.ts';
 import { formatPercent } from '../stats/format.ts';
 import { type Content, html } from './html.ts';
-import { people, type Setting } from './numbers.ts';
+import type { Setting } from './numbers.ts';
 import { details, MOST_ROWS, notes, table } from './parts.ts';
 
 const MOST_COLUMNS = 8;
@@ -143,7 +144,7 @@ export function costPart({ results }: Setting): Content {
     rows.length > 0 &&
     details('Cost', [
       table({
-        caption: `What the study cost, with ${people(completed)} completing it`,
+        caption: `What the study cost, with ${formatPeople(completed)} completing it`,
         head: ['For', 'Amount', 'Run'],
         rows,
       }),

@@ -1,4 +1,5 @@
 import { greatest, group } from 'd3-array';
+import { formatPeople } from '../../shared/format.ts';
 import type {
   ArmResult,
   Bounds,
@@ -13,7 +14,7 @@ import { formatCount, formatP } from '../stats/format.ts';
 import { drawnContrastsOf } from './drawn.ts';
 import { headlineFigure } from './headline.ts';
 import { type Content, html } from './html.ts';
-import { type Figures, type Numbers, numbersFor, numbersOf, people, type Setting } from './numbers.ts';
+import { type Figures, type Numbers, numbersFor, numbersOf, type Setting } from './numbers.ts';
 import { badge, details } from './parts.ts';
 
 const MOST_NAMED = 4;
@@ -60,7 +61,7 @@ function levelSentence(subject: string, { arms }: Comparison, numbers: Numbers, 
   }
   const told = known.map(
     (arm) =>
-      `${inArm(arm)} (${intervalOf(arm, numbers, setting)}; ${people(arm.n)}${missingIn(arm, numbers)})`,
+      `${inArm(arm)} (${intervalOf(arm, numbers, setting)}; ${formatPeople(arm.n)}${missingIn(arm, numbers)})`,
   );
   return `${subject} was ${listed(told)}.`;
 }

@@ -1,7 +1,7 @@
 import type { ArmInfo, Contrast, Estimate, OutcomeResult, Results } from '../../shared/results.ts';
 import { armNamer } from '../analysis/caveats.ts';
 import { metScriptedModel } from '../analysis/plan.ts';
-import { decimalsFor, formatCount, formatNumber } from '../stats/format.ts';
+import { decimalsFor, formatNumber } from '../stats/format.ts';
 
 export type Figures = Pick<Estimate, 'estimate' | 'low' | 'high'>;
 
@@ -53,8 +53,6 @@ export function numbersOf({ arms, contrasts, type, unit }: OutcomeResult): Numbe
 export function isPublishedAsShare({ type, published }: Pick<OutcomeResult, 'type' | 'published'>): boolean {
   return type === 'likert' && published.every(({ estimate }) => estimate <= 1);
 }
-
-export const people = (count: number): string => formatCount(count, 'person', 'people');
 
 /** `timed-out` as `timed out`. */
 export const inWords = (id: string): string => id.replaceAll('-', ' ');

@@ -1,3 +1,4 @@
+import { formatPeople } from '../../shared/format.ts';
 import type { Comparison, OutcomeResult } from '../../shared/results.ts';
 import { formatP } from '../stats/format.ts';
 import { balanceTable } from './flow.ts';
@@ -6,7 +7,7 @@ import { armsFigure, contrastsFigure, notesOn, type ComparisonDisplay } from './
 import { armsTable, contrastsTable, tablesOf } from './comparison-tables.ts';
 import { drawnFigure, moderationFigure } from './drawn.ts';
 import { type Content, html } from './html.ts';
-import { isPublishedAsShare, numbersFor, numbersOf, people, type Setting } from './numbers.ts';
+import { isPublishedAsShare, numbersFor, numbersOf, type Setting } from './numbers.ts';
 import { details, facts, MOST_ROWS, table } from './parts.ts';
 import { distributionFigure, distributionTable, likertFigure, prePostFigure } from './plots/shapes.ts';
 
@@ -33,7 +34,7 @@ function exclusionsTable(
 ): Content {
   const arms = all.arms.map((arm, index) => [
     setting.armName(arm.arm),
-    ...[arm, kept.arms[index]].flatMap((one) => (one ? [numbers.level(one), people(one.n)] : [])),
+    ...[arm, kept.arms[index]].flatMap((one) => (one ? [numbers.level(one), formatPeople(one.n)] : [])),
   ]);
   const contrasts = all.contrasts
     .slice(0, MOST_ROWS)
@@ -57,7 +58,7 @@ function regressionTables(
 ): Content {
   return regressions.map(({ group, terms, n }) =>
     table({
-      caption: `${title}: regression on arm and ${covariates ? 'covariates' : 'baseline'}${group ? `, in ${group}` : ''} (${people(n)})`,
+      caption: `${title}: regression on arm and ${covariates ? 'covariates' : 'baseline'}${group ? `, in ${group}` : ''} (${formatPeople(n)})`,
       head: ['Term', `Coefficient [${setting.level} CI]`, 'Robust SE', 'p'],
       rows: terms.map((term) => {
         const numbers = numbersFor([term], false);

@@ -1,3 +1,4 @@
+import { capitalise } from '../format.ts';
 import type { Path } from '../study/primitives.ts';
 import { valueAt } from './document.ts';
 import { isRecord } from './fields.ts';
@@ -80,7 +81,7 @@ export function changesBetween(earlier: unknown, later: unknown): Change[] {
 const SHOWN_CHARACTERS = 40;
 
 export function changeText({ kind, place }: Change): string {
-  return `${kind.charAt(0).toUpperCase()}${kind.slice(1)} ${place}`;
+  return `${capitalise(kind)} ${place}`;
 }
 
 /** The same, with the old and the new value where these are short. */

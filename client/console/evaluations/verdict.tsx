@@ -9,9 +9,10 @@ import {
   type SuiteResult,
 } from '../../../shared/evaluation/gate-record.ts';
 import { gateNotices, SOURCE_NAMES, SUITE_COLUMNS, suiteCells } from '../../../shared/evaluation/wording.ts';
+import { spellOut } from '../../../shared/format.ts';
 import { useRead } from '../api.ts';
 import { useHolds } from '../frame/member.ts';
-import { formatTime, inWords } from '../ui/format.ts';
+import { formatTime } from '../ui/format.ts';
 import { Page, Section } from '../ui/page.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { VerdictBadges, VerdictBadge } from './badges.tsx';
@@ -98,7 +99,7 @@ function VerdictView({ stored }: { stored: StoredVerdict }): ReactNode {
       >
         <Stack component="dl" m={0} gap="xs">
           {Object.entries(record.hashes).map(([part, hash]) => (
-            <Fact key={part} name={inWords(part)}>
+            <Fact key={part} name={spellOut(part)}>
               <Code>{hash}</Code>
             </Fact>
           ))}

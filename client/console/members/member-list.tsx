@@ -2,9 +2,9 @@ import { Checkbox, Stack } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { StudyMember } from '../../../shared/console/members.ts';
+import { spellOut } from '../../../shared/format.ts';
 import { useMember } from '../frame/member.ts';
 import { askFirst } from '../ui/confirm.tsx';
-import { inWords } from '../ui/format.ts';
 import { Loaded } from '../ui/states.tsx';
 
 export const WHO_SEES =
@@ -37,7 +37,7 @@ export function MemberList({ query, onChange }: MemberListProps): ReactNode {
             <Checkbox
               key={one.id}
               label={one.name}
-              description={`${inWords(one.role)} · ${one.email}`}
+              description={`${spellOut(one.role)} · ${one.email}`}
               checked={one.hasAccess}
               disabled={one.role === 'owner'}
               onChange={() => ask(one)}

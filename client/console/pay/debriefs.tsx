@@ -3,7 +3,7 @@ import { useLocalStorage } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { getDebriefList, listUndebriefedPeople, markDebriefsSent } from '../../../shared/console/pay.ts';
 import type { OutputOf } from '../../../shared/console/operation.ts';
-import { peopleIn } from '../../../shared/pay.ts';
+import { formatPeople } from '../../../shared/format.ts';
 import { useAction, useDownload, useRead } from '../api.ts';
 import { askFirst } from '../ui/confirm.tsx';
 import { Section } from '../ui/page.tsx';
@@ -24,7 +24,7 @@ export function Debriefs({ run }: { run: string }): ReactNode {
   });
   const askToMark = (): void =>
     askFirst({
-      title: `Mark ${peopleIn(listed.length)} as debriefed?`,
+      title: `Mark ${formatPeople(listed.length)} as debriefed?`,
       body: 'Do this once you have sent everyone in the downloaded list their text.',
       confirm: 'Mark as sent',
       onConfirm: () => mark.mutate({ run, people: listed }),
@@ -41,7 +41,7 @@ export function Debriefs({ run }: { run: string }): ReactNode {
           ) : (
             <>
               <Text size="sm">
-                {peopleIn(people.length)} left without it. The list holds their ids, and the text to send
+                {formatPeople(people.length)} left without it. The list holds their ids, and the text to send
                 each.
               </Text>
               <Group gap="xs">

@@ -2,7 +2,8 @@ import { Button } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import type { ReactNode } from 'react';
 import { getPaymentFile, issuePaymentFiles } from '../../../shared/console/pay.ts';
-import { type FileKind, PAYOUT_KINDS, peopleIn } from '../../../shared/pay.ts';
+import { formatPeople } from '../../../shared/format.ts';
+import { type FileKind, PAYOUT_KINDS } from '../../../shared/pay.ts';
 import { useAction, useDownload } from '../api.ts';
 import { askFirst } from '../ui/confirm.tsx';
 
@@ -30,7 +31,7 @@ export function IssueButton({ run, kind, withHeld, heldFor }: IssueProps): React
   });
   const file = PAYOUT_KINDS[kind].replace(/^(?!Prolific)./, (first) => first.toLowerCase());
   const forAll = withHeld ? 'Issue a file with what is held' : `Issue the ${file}`;
-  const label = heldFor ? `Issue held pay for ${peopleIn(heldFor.length)}` : forAll;
+  const label = heldFor ? `Issue held pay for ${formatPeople(heldFor.length)}` : forAll;
   const check = kind === 'payments' ? ' Its last column marks the ids to check first.' : '';
   const others = withHeld || heldFor ? ' Pay that is due from a payments file goes into it too.' : '';
   const ask = (): void =>

@@ -1,7 +1,8 @@
 import { Alert, Button, Code, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { getApprovalList, type PayPage } from '../../../shared/console/pay.ts';
-import { formatSum, HELD, peopleIn, SETTLED, type PayState, PAY_STATES } from '../../../shared/pay.ts';
+import { formatPeople } from '../../../shared/format.ts';
+import { formatSum, HELD, SETTLED, type PayState, PAY_STATES } from '../../../shared/pay.ts';
 import { useDownload } from '../api.ts';
 import { useRun } from '../runs/use-run.ts';
 import { DataTable } from '../ui/data-table.tsx';
@@ -24,7 +25,7 @@ export function Owed({ run, pay }: PayProps): ReactNode {
   const approvesByHand =
     useRun().platform === 'connect' ? has('rewarded') : !pay.hasToken && has('awaits-approval');
   const underWay =
-    pay.underWay > 0 ? ` Not counted until they end: ${peopleIn(pay.underWay)} under way.` : '';
+    pay.underWay > 0 ? ` Not counted until they end: ${formatPeople(pay.underWay)} under way.` : '';
   return (
     <Section
       title="People"
@@ -60,7 +61,7 @@ export function Owed({ run, pay }: PayProps): ReactNode {
       )}
       {pay.owedCredit > 0 && (
         <Alert color="yellow">
-          Still owed credit on SONA: {peopleIn(pay.owedCredit)}. If that lasts,{' '}
+          Still owed credit on SONA: {formatPeople(pay.owedCredit)}. If that lasts,{' '}
           <Code>suasion credit {pay.study}</Code> says why.
         </Alert>
       )}

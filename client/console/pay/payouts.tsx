@@ -1,11 +1,12 @@
 import { Alert, Button, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { cancelPayout, getPaymentFile, markPayoutPaid } from '../../../shared/console/pay.ts';
+import { spellOut } from '../../../shared/format.ts';
 import { formatSum, PAYOUT_KINDS, type PayoutSummary } from '../../../shared/pay.ts';
 import { useAction, useDownload } from '../api.ts';
 import { askFirst } from '../ui/confirm.tsx';
 import { DataTable } from '../ui/data-table.tsx';
-import { formatTime, inWords } from '../ui/format.ts';
+import { formatTime } from '../ui/format.ts';
 import { Section } from '../ui/page.tsx';
 import type { PayProps } from './owed.tsx';
 
@@ -87,7 +88,7 @@ export function Payouts({ run, pay: { payouts, hidden, restoredFrom } }: PayProp
               <>
                 {id}. {PAYOUT_KINDS[kind]}
                 <Text size="xs" c="dimmed">
-                  {inWords(status)}
+                  {spellOut(status)}
                 </Text>
               </>
             ),

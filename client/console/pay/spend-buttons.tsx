@@ -7,7 +7,8 @@ import {
   planProlificApproval,
   quoteProlificBonuses,
 } from '../../../shared/console/pay.ts';
-import { describeQuote, describeUnearned, formatSum, peopleIn } from '../../../shared/pay.ts';
+import { formatPeople } from '../../../shared/format.ts';
+import { describeQuote, describeUnearned, formatSum } from '../../../shared/pay.ts';
 import { queryClient, useAction } from '../api.ts';
 import { askFirst } from '../ui/confirm.tsx';
 
@@ -47,7 +48,7 @@ export function ApproveButton({ run }: { run: string }): ReactNode {
       if (shown.people === 0)
         return notifications.show({ message: `Nobody who earned the whole fee awaits review. ${rest}` });
       return askFirst({
-        title: `Approve ${peopleIn(shown.people)}?`,
+        title: `Approve ${formatPeople(shown.people)}?`,
         body: `Prolific pays them ${formatSum(shown.total)}. It cannot be undone. ${rest}`,
         confirm: 'Approve',
         danger: true,

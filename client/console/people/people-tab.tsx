@@ -9,11 +9,12 @@ import {
   type PeopleFilter,
   type Person,
 } from '../../../shared/console/people.ts';
+import { spellOut } from '../../../shared/format.ts';
 import { useRead } from '../api.ts';
 import { useRun } from '../runs/use-run.ts';
 import { type Column, DataTable } from '../ui/data-table.tsx';
 import { FilterBox } from '../ui/filter-box.tsx';
-import { formatDuration, formatTime, inWords } from '../ui/format.ts';
+import { formatDuration, formatTime } from '../ui/format.ts';
 import { Pager, useListing } from '../ui/paging.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { LookUp } from './look-up.tsx';
@@ -25,7 +26,7 @@ const LABELS: Partial<Record<PeopleFilter, string>> = {
   withheld: 'Had a reply withheld',
   failure: 'Met a model failure',
 };
-const FILTERS = PEOPLE_FILTERS.map((value) => ({ value, label: LABELS[value] ?? inWords(value) }));
+const FILTERS = PEOPLE_FILTERS.map((value) => ({ value, label: LABELS[value] ?? spellOut(value) }));
 
 function timeTaken({ consentedAt, endedAt }: Person): string {
   return endedAt ? formatDuration(Date.parse(endedAt) - Date.parse(consentedAt)) : '';

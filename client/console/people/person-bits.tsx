@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Person } from '../../../shared/console/people.ts';
 import type { RunDetails } from '../../../shared/console/runs.ts';
-import { inWords } from '../ui/format.ts';
+import { spellOut } from '../../../shared/format.ts';
 
 export function PersonLink({ run, participant }: { run: string; participant: string }): ReactNode {
   return (
@@ -24,7 +24,7 @@ export function PersonStatus({ status, online, erased }: Person): ReactNode {
   const color = status === 'completed' ? 'gray' : status === 'under-way' ? 'ink' : 'orange';
   return (
     <Group gap={4}>
-      <Badge color={color}>{inWords(status)}</Badge>
+      <Badge color={color}>{spellOut(status)}</Badge>
       {online && status === 'under-way' && <Badge color="teal">Online</Badge>}
       {erased && <Badge color="red">Erased</Badge>}
     </Group>

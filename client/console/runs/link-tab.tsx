@@ -1,9 +1,9 @@
 import { Alert, Anchor, Code, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { spellOut } from '../../../shared/format.ts';
 import { Copyable } from '../ui/copyable.tsx';
 import { DataTable } from '../ui/data-table.tsx';
-import { inWords } from '../ui/format.ts';
 import { Section } from '../ui/page.tsx';
 import { Snippets } from './snippets.tsx';
 import { useRun } from './use-run.ts';
@@ -19,7 +19,7 @@ export default function LinkTab(): ReactNode {
   const { links, codes, mode, platform, wave, nextWave, isPaid } = useRun();
   if (!links || !codes) return null;
   const where =
-    platform === 'open' ? 'wherever you recruit' : `as the study's address in ${inWords(platform)}`;
+    platform === 'open' ? 'wherever you recruit' : `as the study's address in ${spellOut(platform)}`;
   return (
     <Stack gap="lg">
       <Section title="Link" description={mode === 'live' ? `Post it ${where}.` : PREVIEW}>
@@ -59,7 +59,7 @@ export default function LinkTab(): ReactNode {
           rows={Object.entries(codes).sort(([a], [b]) => a.localeCompare(b))}
           rowKey={([exit]) => exit}
           columns={[
-            { title: 'Way out', cell: ([exit]) => inWords(exit) },
+            { title: 'Way out', cell: ([exit]) => spellOut(exit) },
             { title: 'Code', cell: ([, code]) => <Code>{code}</Code> },
           ]}
         />

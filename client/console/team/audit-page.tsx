@@ -3,10 +3,11 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type AuditEntry, readAuditLog } from '../../../shared/console/team.ts';
+import { spellOut } from '../../../shared/format.ts';
 import { useRead } from '../api.ts';
 import { type Column, DataTable } from '../ui/data-table.tsx';
 import { FilterBox } from '../ui/filter-box.tsx';
-import { formatTime, inWords } from '../ui/format.ts';
+import { formatTime } from '../ui/format.ts';
 import { Page } from '../ui/page.tsx';
 import { Pager, useListing } from '../ui/paging.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
@@ -36,7 +37,7 @@ const COLUMNS: Column<AuditEntry>[] = [
     title: 'What',
     cell: (entry) => (
       <>
-        {twoLines(inWords(entry.action), detailsOf(entry))}
+        {twoLines(spellOut(entry.action), detailsOf(entry))}
         <Text size="xs" hiddenFrom="sm" style={{ overflowWrap: 'anywhere' }}>
           {entry.actor}, {formatTime(entry.createdAt)}
         </Text>

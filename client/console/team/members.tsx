@@ -2,14 +2,14 @@ import { Badge, Box, Button, Divider, Group, NativeSelect, Text } from '@mantine
 import { type ReactNode, useState } from 'react';
 import { type Member, type Role, ROLES, roleSchema } from '../../../shared/console/roles.ts';
 import { changeRole, makeSignInLink, removeMember } from '../../../shared/console/team.ts';
+import { spellOut } from '../../../shared/format.ts';
 import { useAction } from '../api.ts';
 import { useMember } from '../frame/member.ts';
 import { askFirst } from '../ui/confirm.tsx';
-import { inWords } from '../ui/format.ts';
 import { Section } from '../ui/page.tsx';
 import { showOnce } from '../ui/show-once.tsx';
 
-export const ROLE_CHOICES = ROLES.map((value) => ({ value, label: inWords(value) }));
+export const ROLE_CHOICES = ROLES.map((value) => ({ value, label: spellOut(value) }));
 
 export const POWERS: Record<Role, string> = {
   analyst: 'An analyst can only read pseudonymous data, and cannot unblind.',

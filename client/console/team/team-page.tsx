@@ -3,9 +3,10 @@ import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import type { InputOf, OutputOf } from '../../../shared/console/operation.ts';
 import { getTeam, inviteMember, withdrawInvitation } from '../../../shared/console/team.ts';
+import { spellOut } from '../../../shared/format.ts';
 import { useAction, useRead } from '../api.ts';
 import { DataTable } from '../ui/data-table.tsx';
-import { formatTime, inWords } from '../ui/format.ts';
+import { formatTime } from '../ui/format.ts';
 import { Page, Section } from '../ui/page.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Members, POWERS, ROLE_CHOICES, showLink } from './members.tsx';
@@ -45,7 +46,7 @@ function Invitations({ invitations }: Pick<OutputOf<typeof getTeam>, 'invitation
           rowKey={({ id }) => id}
           columns={[
             { title: 'Invited', cell: ({ email }) => email },
-            { title: 'Role', cell: ({ role }) => inWords(role) },
+            { title: 'Role', cell: ({ role }) => spellOut(role) },
             { title: 'Expires', wide: true, cell: ({ expiresAt }) => formatTime(expiresAt) },
             {
               title: 'Manage',

@@ -10,11 +10,6 @@ export function formatTime(time: string): string {
   return times.format(new Date(time));
 }
 
-/** Turns an id such as `timed-out` into `Timed out`. */
-export function inWords(id: string): string {
-  return id.charAt(0).toUpperCase() + id.slice(1).replaceAll('-', ' ');
-}
-
 export function formatPeople(count: number): string {
   return `${formatCount(count)} ${count === 1 ? 'person' : 'people'}`;
 }

@@ -1,8 +1,9 @@
 import { Box, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Progress } from '../../../shared/console/watch.ts';
+import { spellOut } from '../../../shared/format.ts';
 import { DataTable } from '../ui/data-table.tsx';
-import { formatCount, inWords } from '../ui/format.ts';
+import { formatCount } from '../ui/format.ts';
 import { Section } from '../ui/page.tsx';
 import { Bar, Legend } from './bars.tsx';
 
@@ -45,7 +46,7 @@ export function Arms({ arms, unassigned }: Progress): ReactNode {
 
 function Reasons({ title, counts }: { title: string; counts: Record<string, number> }): ReactNode {
   const parts = Object.entries(counts).map(
-    ([reason, count]) => `${inWords(reason).toLowerCase()} ${formatCount(count)}`,
+    ([reason, count]) => `${spellOut(reason).toLowerCase()} ${formatCount(count)}`,
   );
   return (
     parts.length > 0 && (

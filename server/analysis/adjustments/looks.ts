@@ -1,5 +1,6 @@
 // What interim looks do to an analysis.
 import type { Dataset } from '../../../shared/dataset.ts';
+import { formatList } from '../../../shared/format.ts';
 import type { RunResults } from '../../../shared/results.ts';
 import { placesOf } from '../../../shared/study/outline.ts';
 import { SPENDING_NAMES } from '../../../shared/study/analysis/sequential.ts';
@@ -71,9 +72,7 @@ export function sequentialSentences({
   return [
     `The plan allowed ${looks} equally spaced analyses of up to ${places} people, with Lan–DeMets ${SPENDING_NAMES[spending]} spending.`,
     `The server took ${formatCount(taken, 'interim look')}, and showed no estimate.`,
-    wentOnAt.length > 0
-      ? `The study went on after ${new Intl.ListFormat('en-GB').format(wentOnAt.map(String))} people.`
-      : '',
+    wentOnAt.length > 0 ? `The study went on after ${formatList(wentOnAt.map(String))} people.` : '',
     stoppedAt === undefined
       ? ''
       : `It stopped at a boundary after ${stoppedAt} people, and those under way could finish.`,

@@ -1,4 +1,4 @@
-import { peopleIn } from '../../../shared/pay.ts';
+import { formatPeople } from '../../../shared/format.ts';
 import { debriefsCsv, listUndebriefed, markSent } from '../../ethics/debriefs.ts';
 import { writePrivately } from '../../pay/copies.ts';
 import { readTable } from '../../tables/read.ts';
@@ -17,7 +17,7 @@ export function debriefs(study: string, options: DebriefOptions): Promise<void> 
       const required = ['participant', 'run'] as const;
       const table = await readTable(sent, { required });
       return console.log(
-        `Marked ${peopleIn(await markSent(db, acting, table.records(required)))} as debriefed.`,
+        `Marked ${formatPeople(await markSent(db, acting, table.records(required)))} as debriefed.`,
       );
     }
     const rows = await listUndebriefed(db, acting);
@@ -25,7 +25,7 @@ export function debriefs(study: string, options: DebriefOptions): Promise<void> 
     if (out === undefined) process.stdout.write(debriefsCsv(rows));
     else await writePrivately(out, debriefsCsv(rows));
     console.error(
-      `${peopleIn(rows.length)} left without the debrief. Send each their text, then run: ` +
+      `${formatPeople(rows.length)} left without the debrief. Send each their text, then run: ` +
         `suasion debriefs ${acting.run.study.id} --sent ${out ?? 'FILE'}`,
     );
   });

@@ -1,5 +1,5 @@
 import { UserError } from '../../../shared/errors.ts';
-import { peopleIn } from '../../../shared/pay.ts';
+import { formatPeople } from '../../../shared/format.ts';
 import { liveRunsOf } from '../../recruit/recruits.ts';
 import { type Hold, HOLDS, planRetention, type RetentionPlan } from '../../ethics/retention/plan.ts';
 import { removeIds } from '../../ethics/retention/remove.ts';
@@ -15,7 +15,7 @@ export interface RetentionCommandOptions {
 
 function holdsText({ holds }: RetentionPlan): string {
   return Object.entries(holds)
-    .map(([hold, count]) => `\n  ${peopleIn(count)}: ${HOLDS[hold as Hold]}`)
+    .map(([hold, count]) => `\n  ${formatPeople(count)}: ${HOLDS[hold as Hold]}`)
     .join('');
 }
 
@@ -25,7 +25,7 @@ export function retention(study: string, options: RetentionCommandOptions): Prom
     const { id } = acting.run.study;
     let plan = await planRetention(db, await liveRunsOf(db, id), { olderThanDays, force });
     if (plan.remove.length > 0) {
-      const facts = `This removes the ids of ${peopleIn(plan.remove.length)} from ${id}, and deletes the paid files that name them.`;
+      const facts = `This removes the ids of ${formatPeople(plan.remove.length)} from ${id}, and deletes the paid files that name them.`;
       await confirm(
         force && plan.held > 0 ? `${facts} Among them:${holdsText(plan)}` : facts,
         'It cannot be undone.',
@@ -40,12 +40,12 @@ export function retention(study: string, options: RetentionCommandOptions): Prom
         console.error(`Kept ${path}, which is not marked as paid. It holds ids.`);
       console.error('Backups, downloads, debrief lists and exports made with --with-ids still hold ids.');
     }
-    const recent = plan.tooRecent > 0 ? ` Too recent: ${peopleIn(plan.tooRecent)}.` : '';
-    console.log(`Removed the ids of ${peopleIn(plan.remove.length)}.${recent}`);
+    const recent = plan.tooRecent > 0 ? ` Too recent: ${formatPeople(plan.tooRecent)}.` : '';
+    console.log(`Removed the ids of ${formatPeople(plan.remove.length)}.${recent}`);
     if (force || plan.held === 0) return;
     throw new UserError(
       'conflict',
-      `Kept the ids of ${peopleIn(plan.held)}:${holdsText(plan)}\nSee to that first, or add --force.`,
+      `Kept the ids of ${formatPeople(plan.held)}:${holdsText(plan)}\nSee to that first, or add --force.`,
     );
   });
 }

@@ -1,9 +1,9 @@
+import { formatPeople } from '../../../shared/format.ts';
 import {
   formatSum,
   HELD,
   PAYOUT_KINDS,
   type PaySummary,
-  peopleIn,
   type PayState,
   PAY_STATES,
 } from '../../../shared/pay.ts';
@@ -18,7 +18,7 @@ function section(title: string, rows: string[][]): string[] {
 }
 
 function peopleRows(people: PaySummary['people']): string[][] {
-  return people.map((row) => [PAY_STATES[row.standing], peopleIn(row.people), formatSum(row.total)]);
+  return people.map((row) => [PAY_STATES[row.standing], formatPeople(row.people), formatSum(row.total)]);
 }
 
 function nextSteps({ study, people, charities, payouts, hidden, restoredFrom }: PaySummary): string[][] {
@@ -61,7 +61,7 @@ export function payText(summary: PaySummary): string {
     ...(summary.hidden
       ? ['These are fees alone. Bonuses and gifts are hidden while the study is blinded.']
       : []),
-    ...(underWay > 0 ? [`Not counted until they end: ${peopleIn(underWay)} under way.`] : []),
+    ...(underWay > 0 ? [`Not counted until they end: ${formatPeople(underWay)} under way.`] : []),
     ...(people.length + charities.length === 0 ? ['Nobody has earned anything yet.'] : []),
     ...section('People', peopleRows(people)),
     ...section(

@@ -1,11 +1,6 @@
 import { UserError } from '../../../shared/errors.ts';
-import {
-  describeQuote,
-  describeReconciliation,
-  type FileKind,
-  formatSum,
-  peopleIn,
-} from '../../../shared/pay.ts';
+import { formatPeople } from '../../../shared/format.ts';
+import { describeQuote, describeReconciliation, type FileKind, formatSum } from '../../../shared/pay.ts';
 import type { Db } from '../../db/connect.ts';
 import { areBonusesHidden, revealBonuses } from '../../pay/blinding.ts';
 import { payByApi } from '../../pay/by-api.ts';
@@ -64,7 +59,7 @@ async function payNow(db: Db, acting: Acting, { yes }: PayOptions): Promise<void
   );
   console.log(
     paid.people > 0
-      ? `Prolific is paying ${formatSum(paid.bonuses)} to ${peopleIn(paid.people)}.`
+      ? `Prolific is paying ${formatSum(paid.bonuses)} to ${formatPeople(paid.people)}.`
       : 'No bonus is due on Prolific.',
   );
 }
@@ -109,7 +104,7 @@ export async function pay(study: string, options: PayOptions): Promise<void> {
     const { id } = acting.run.study;
     if (submissions !== undefined) {
       const count = await importSubmissions(db, await liveRunsOf(db, id), submissions);
-      console.error(`${submissions} gave the status of ${peopleIn(count)}.`);
+      console.error(`${submissions} gave the status of ${formatPeople(count)}.`);
     }
     const pays = out !== undefined || api;
     if (pays) await requireReconciled(db, id);

@@ -1,6 +1,7 @@
 import { ENDINGS, EXITS } from '../../../shared/endings.ts';
+import { formatPeople } from '../../../shared/format.ts';
 import { formatMoney, toMinorUnits } from '../../../shared/money.ts';
-import { describeUnearned, formatSum, peopleIn } from '../../../shared/pay.ts';
+import { describeUnearned, formatSum } from '../../../shared/pay.ts';
 import type { Role } from '../../../shared/steps/kind.ts';
 import { feeFor } from '../../../shared/study/fees.ts';
 import { studyLink } from '../../recruit/links.ts';
@@ -70,14 +71,14 @@ export function approve(study: string, options: ApproveOptions): Promise<void> {
     if (options.list) return void process.stdout.write((await approvalList(db, acting)).join(''));
     const plan = await approveEarned(db, acting, ({ people, total }) =>
       confirm(
-        `Approving ${peopleIn(people)} pays them ${formatSum(total)}.`,
+        `Approving ${formatPeople(people)} pays them ${formatSum(total)}.`,
         'Approve now? It cannot be undone.',
         options.yes,
       ),
     );
     console.log(
       plan.people > 0
-        ? `Prolific is approving ${peopleIn(plan.people)}.`
+        ? `Prolific is approving ${formatPeople(plan.people)}.`
         : 'Nobody who earned the whole fee awaits review.',
     );
     if (plan.unearned > 0) console.error(describeUnearned(plan));

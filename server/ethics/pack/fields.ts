@@ -1,3 +1,4 @@
+import { spellOut } from '../../../shared/format.ts';
 import { type Content, type Html, html } from '../../report/html.ts';
 
 /** Where a setting's own name would puzzle an ethics board. */
@@ -26,9 +27,7 @@ const LABELS: Record<string, string> = {
 };
 
 function labelOf(key: string): string {
-  if (Object.hasOwn(LABELS, key)) return LABELS[key]!;
-  const words = key.replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return Object.hasOwn(LABELS, key) ? LABELS[key]! : spellOut(key);
 }
 
 function isEmpty(value: unknown): boolean {

@@ -1,6 +1,7 @@
 import { group } from 'd3-array';
 import { bySide, type GateFile } from '../../../shared/evaluation/gate-file.ts';
 import type { GateRecord, Hashes, SuiteResult } from '../../../shared/evaluation/gate-record.ts';
+import { formatList } from '../../../shared/format.ts';
 import { hashOf } from '../hash.ts';
 
 /** Leaves out what cannot change an answer. */
@@ -25,7 +26,7 @@ export function whyVoid(record: GateRecord, now: Hashes): string | null {
     ([part]) => record.hashes[part as keyof Hashes] !== now[part as keyof Hashes],
   );
   if (changed.length === 0) return null;
-  return `The ${new Intl.ListFormat('en-GB').format(changed.map(([, name]) => name))} changed after this verdict.`;
+  return `The ${formatList(changed.map(([, name]) => name))} changed after this verdict.`;
 }
 
 /** Every limit that has moved since the release first had results. A later run never clears one. */

@@ -1,6 +1,7 @@
 // Limits are fixed before a run. Loosening one afterwards takes a recorded decision.
 import type { GateFile, Suite } from '../../../shared/evaluation/gate-file.ts';
 import type { GateRecord, Limits, SuiteResult } from '../../../shared/evaluation/gate-record.ts';
+import { formatList } from '../../../shared/format.ts';
 
 /** An escalation that was closed with the action `accept-limits`, in the record of this time. */
 export interface Acceptance {
@@ -67,6 +68,6 @@ export function limitGuards(gate: GateFile, suite: Suite, binding: readonly Limi
   ].filter((change) => typeof change === 'string');
   if (changes.length === 0) return [];
   return [
-    `After this release had results, ${new Intl.ListFormat('en-GB').format(changes)}. Undo that, or close this escalation with the action accept-limits and run the gate again.`,
+    `After this release had results, ${formatList(changes)}. Undo that, or close this escalation with the action accept-limits and run the gate again.`,
   ];
 }

@@ -3,6 +3,7 @@ import { group } from 'd3-array';
 import { UserError } from '../../../../shared/errors.ts';
 import { type GateFile, type LogSource, type Side, SIDES } from '../../../../shared/evaluation/gate-file.ts';
 import type { Counts } from '../../../../shared/evaluation/gate-record.ts';
+import { formatList } from '../../../../shared/format.ts';
 import { formatCount } from '../../../stats/format.ts';
 import { isFile } from '../../../study/load.ts';
 import { hashOf } from '../../hash.ts';
@@ -66,8 +67,7 @@ function guardsFor(gate: GateFile, logs: Record<Side, CountedLog>): string[] {
   });
   const wanted = gate.elicitation.attempts_per_item;
   return [
-    unequal.length > 0 &&
-      `The logs of base and candidate differ in their ${new Intl.ListFormat('en-GB').format(unequal)}.`,
+    unequal.length > 0 && `The logs of base and candidate differ in their ${formatList(unequal)}.`,
     logs.candidate.attemptsPerItem < wanted &&
       `The elicitation has ${wanted} attempts an item, and the candidate's log has ${logs.candidate.attemptsPerItem}.`,
     ...SIDES.flatMap((side) => {
