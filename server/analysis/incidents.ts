@@ -1,13 +1,13 @@
+import { formatCount, formatPeople } from '../../shared/format.ts';
 import { DELIVERY_FLAGS, MESSAGE_FLAGS } from '../../shared/message-flags.ts';
 import type { Flow } from '../../shared/results.ts';
-import { formatCount } from '../stats/format.ts';
 import { type Caveat, listed } from './caveats.ts';
 
 const MOST_ARMS = 4;
 
 function incidentsIn({ replies, refusals, failures, withheld }: Flow['arms'][number]): string[] {
   const ofPeople = (count: number, what: string): string[] =>
-    count > 0 ? [`${formatCount(count, 'person', 'people')} ${what}`] : [];
+    count > 0 ? [`${formatPeople(count)} ${what}`] : [];
   const ofReplies = DELIVERY_FLAGS.filter((flag) => replies?.[flag]).map(
     (flag) =>
       `${replies![flag]} of ${formatCount(replies!.total!, 'reply', 'replies')} (${MESSAGE_FLAGS[flag].toLowerCase()})`,

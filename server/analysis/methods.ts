@@ -1,6 +1,7 @@
 import { sum } from 'd3-array';
+import { formatCount, formatPeople } from '../../shared/format.ts';
 import type { Flow, Method, OutcomeResult, Results } from '../../shared/results.ts';
-import { formatCount, formatP, METHOD_NAMES } from '../stats/format.ts';
+import { formatP, METHOD_NAMES } from '../stats/format.ts';
 import { mainContrastsOf } from '../stats/outcome.ts';
 import { WIDENED } from '../stats/regression/adjust.ts';
 import { sequentialSentences } from './adjustments/looks.ts';
@@ -24,7 +25,7 @@ function flowSentences({ arms, outcomes }: Figures, flow: Flow): string[] {
   );
   const reasons = flow.exclusions.map(({ reason }) => reason).join('; ');
   return [
-    `Of ${formatCount(flow.arrived, 'person', 'people')} who arrived, ${flow.consented} consented, ${total('assigned')} were assigned ${flow.assignedFrom ? 'by their link' : 'by permuted blocks'} (${sizes.join('; ')}) and ${total('completed')} completed the study.`,
+    `Of ${formatPeople(flow.arrived)} who arrived, ${flow.consented} consented, ${total('assigned')} were assigned ${flow.assignedFrom ? 'by their link' : 'by permuted blocks'} (${sizes.join('; ')}) and ${total('completed')} completed the study.`,
     flow.assignedFrom
       ? `Suasion did not randomise: the survey that sent people chose each one's arm, and gave it as ${flow.assignedFrom}.`
       : '',
@@ -38,7 +39,7 @@ function flowSentences({ arms, outcomes }: Figures, flow: Flow): string[] {
       : '',
     hasActions || isAnyCutOff ? 'Someone whom a failure on our side cut off counts as missing.' : '',
     total('excluded') > 0
-      ? `A second analysis leaves out ${formatCount(total('excluded'), 'person', 'people')} who met a declared exclusion (${reasons}).`
+      ? `A second analysis leaves out ${formatPeople(total('excluded'))} who met a declared exclusion (${reasons}).`
       : '',
     ...flow.exclusions.map(({ caveat = '' }) => (total('excluded') > 0 ? caveat : '')),
   ];

@@ -1,5 +1,6 @@
 import { ascending, group } from 'd3-array';
 import type { Dataset } from '../../shared/dataset.ts';
+import { formatPeople } from '../../shared/format.ts';
 import type { ArmInfo, Flow, OutcomeResult, RunResults } from '../../shared/results.ts';
 import { armsOf } from '../../shared/study/arms.ts';
 import { measuresIn } from '../../shared/study/references.ts';
@@ -9,7 +10,7 @@ import { timingOf } from '../../shared/study/timing.ts';
 import { cronbachAlpha } from '../stats/agreement.ts';
 import { ALPHA, LEVEL } from '../stats/distributions.ts';
 import { MIN_PEOPLE } from '../stats/estimate.ts';
-import { formatCount, formatP } from '../stats/format.ts';
+import { formatP } from '../stats/format.ts';
 import { looksOf } from './adjustments/looks.ts';
 import { addCaveats, armNamer } from './caveats.ts';
 import { finishResults } from './finish.ts';
@@ -66,7 +67,7 @@ function warningsOf({ run }: Dataset, flow: Flow, scripted: boolean): string[] {
     run?.unblindedAt && `Outcomes were unblinded during recruitment, first at ${run.unblindedAt}.`,
     ...(run?.leftOut ?? []).map(
       ({ id, people }) =>
-        `These results leave out the ${formatCount(people, 'person', 'people')} of ${id}, another run of this study.`,
+        `These results leave out the ${formatPeople(people)} of ${id}, another run of this study.`,
     ),
     !run &&
       'Without run.json, nothing shows whether these are real people or whether the plan is the frozen one.',

@@ -1,11 +1,11 @@
 import { group } from 'd3-array';
 import { UserError } from '../../shared/errors.ts';
+import { formatCount } from '../../shared/format.ts';
 import type { ArmInfo, Results } from '../../shared/results.ts';
 import { DEFAULT_RESAMPLES, DEFAULT_SEED } from '../stats/bootstrap.ts';
 import type { Design } from '../stats/compare.ts';
 import { namedContrast, pairContrast, standardContrasts } from '../stats/comparisons.ts';
 import { LEVEL } from '../stats/distributions.ts';
-import { formatCount } from '../stats/format.ts';
 import type { OutcomeInput } from '../stats/outcome.ts';
 import type { Table } from '../tables/table.ts';
 import { addedContrast, findLevel } from './choices.ts';

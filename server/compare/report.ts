@@ -1,5 +1,5 @@
 import { group } from 'd3-array';
-import { capitalise, formatPeople } from '../../shared/format.ts';
+import { capitalise, formatCount, formatPeople } from '../../shared/format.ts';
 import type { Study } from '../../shared/study/study.ts';
 import { isClear, listed } from '../analysis/caveats.ts';
 import { type Content, html } from '../report/html.ts';
@@ -9,7 +9,7 @@ import { details, facts, notes, table } from '../report/parts.ts';
 import { figure } from '../report/plots/figure.ts';
 import { forestPlot, type ForestRow } from '../report/plots/forest.ts';
 import { trendPlot } from '../report/plots/trend.ts';
-import { formatCount, formatP } from '../stats/format.ts';
+import { formatP } from '../stats/format.ts';
 import { csvText } from '../tables/write.ts';
 import { type ComparedOutcome, type ComparedStudy, NOT_RANDOMISED, type RunComparison } from './compare.ts';
 import type { Basis } from './effects.ts';

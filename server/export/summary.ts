@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { formatCount, formatPeople } from '../../shared/format.ts';
 import { runIdsOf } from '../../shared/results.ts';
-import { formatCount } from '../stats/format.ts';
 import { KEY } from './codebook.ts';
 import type { MergeReport } from './merge/merge.ts';
 import type { Exported, ExportOptions } from './export-run.ts';
@@ -8,9 +8,9 @@ import type { Exported, ExportOptions } from './export-run.ts';
 function mergeSummary({ file, matched, unmatched, leftOut }: MergeReport): string {
   const count = (key: 'participant' | 'row'): number =>
     new Set(unmatched.flatMap((entry) => entry[key] ?? [])).size;
-  const lost = `${formatCount(count('participant'), 'person', 'people')} and ${formatCount(count('row'), 'row')}`;
+  const lost = `${formatPeople(count('participant'))} and ${formatCount(count('row'), 'row')}`;
   return [
-    `${file}: ${formatCount(matched, 'person', 'people')} matched.`,
+    `${file}: ${formatPeople(matched)} matched.`,
     unmatched.length > 0 && `Not matched: ${lost}, listed in unmatched.csv.`,
     leftOut.length > 0 && `Left out, as they may identify people or share a heading: ${leftOut.join(', ')}.`,
   ]

@@ -1,7 +1,7 @@
-import { formatPeople } from '../../shared/format.ts';
+import { formatCount, formatPeople } from '../../shared/format.ts';
 import type { ArmResult, Comparison, Contrast, OutcomeResult } from '../../shared/results.ts';
 import { tidy } from '../stats/numbers.ts';
-import { formatCount, formatP } from '../stats/format.ts';
+import { formatP } from '../stats/format.ts';
 import { figure } from './plots/figure.ts';
 import { type Forest, forestPlot, type ForestRow } from './plots/forest.ts';
 import { armsGrid, gridArmsOf } from './grid.ts';

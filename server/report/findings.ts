@@ -1,5 +1,5 @@
 import { greatest, group } from 'd3-array';
-import { formatPeople } from '../../shared/format.ts';
+import { formatCount, formatPeople } from '../../shared/format.ts';
 import type {
   ArmResult,
   Bounds,
@@ -10,7 +10,7 @@ import type {
 } from '../../shared/results.ts';
 import { isClear, listed } from '../analysis/caveats.ts';
 import { ALPHA } from '../stats/distributions.ts';
-import { formatCount, formatP } from '../stats/format.ts';
+import { formatP } from '../stats/format.ts';
 import { drawnContrastsOf } from './drawn.ts';
 import { headlineFigure } from './headline.ts';
 import { type Content, html } from './html.ts';

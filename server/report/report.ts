@@ -1,6 +1,6 @@
 import { sum } from 'd3-array';
+import { formatCount } from '../../shared/format.ts';
 import type { Results } from '../../shared/results.ts';
-import { formatCount } from '../stats/format.ts';
 import { costPart, promptsPart } from './description.ts';
 import { anchorOf, leadingOutcomes, findings } from './findings.ts';
 import { flowBody } from './flow.ts';

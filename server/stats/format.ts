@@ -59,7 +59,3 @@ export function formatP(p: number | null, relation = false): string {
   // Rounding must not carry a value across 0.05.
   return `${relation ? '= ' : ''}${(p < 0.05 ? Math.min(p, 0.049) : p).toFixed(3)}`;
 }
-
-export function formatCount(count: number, singular: string, plural = `${singular}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? singular : plural}`;
-}

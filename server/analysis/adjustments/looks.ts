@@ -1,10 +1,9 @@
 // What interim looks do to an analysis.
 import type { Dataset } from '../../../shared/dataset.ts';
-import { formatList } from '../../../shared/format.ts';
+import { formatCount, formatList } from '../../../shared/format.ts';
 import type { RunResults } from '../../../shared/results.ts';
 import { placesOf } from '../../../shared/study/outline.ts';
 import { SPENDING_NAMES } from '../../../shared/study/analysis/sequential.ts';
-import { formatCount } from '../../stats/format.ts';
 import { type Allowance, allowanceFor } from '../../stats/looks/allowance.ts';
 import type { Plan } from '../plan.ts';
 

@@ -1,6 +1,6 @@
 import { median, rollup } from 'd3-array';
 import { UserError } from '../../../shared/errors.ts';
-import { formatCount } from '../../stats/format.ts';
+import { formatCount } from '../../../shared/format.ts';
 import { numberLabels } from '../../tables/labels.ts';
 import { columnKey } from '../../../shared/table-formats.ts';
 import { blankCodes } from '../../tables/missing-codes.ts';

@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import { UserError } from '../../../shared/errors.ts';
+import { formatCount } from '../../../shared/format.ts';
 import type { Row } from '../../stats/arm-data.ts';
-import { formatCount } from '../../stats/format.ts';
 import { suspectCode } from '../../tables/missing-codes.ts';
 import { isMissing } from '../../tables/numbers.ts';
 import type { Table } from '../../tables/table.ts';

@@ -1,6 +1,7 @@
 import { eq } from 'drizzle-orm';
 import * as keys from '../../../shared/console/keys.ts';
 import { UserError } from '../../../shared/errors.ts';
+import { formatCount } from '../../../shared/format.ts';
 import type { Queryable } from '../../db/connect.ts';
 import { canSaveKeys, encryptKey, loadKeys } from '../../db/keys.ts';
 import { lock } from '../../db/locks.ts';
@@ -9,7 +10,6 @@ import { modelsOffered } from '../../models/offered.ts';
 import { callProlific } from '../../recruit/prolific/client.ts';
 import { audit } from '../../runs/audit.ts';
 import { fromEnvironment, overruled, type SavedKey, SERVICES, settingOf } from '../../settings.ts';
-import { formatCount } from '../../stats/format.ts';
 import { type Context, route } from '../route.ts';
 
 type Row = typeof savedKeys.$inferSelect;

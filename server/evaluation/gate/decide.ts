@@ -1,6 +1,6 @@
 import type { GateFile } from '../../../shared/evaluation/gate-file.ts';
 import type { GateRecord, Hashes, Sample } from '../../../shared/evaluation/gate-record.ts';
-import { formatCount } from '../../stats/format.ts';
+import { formatCount } from '../../../shared/format.ts';
 import { carriedOver, hashesOf, thresholdChanges, whyVoid } from './hashes.ts';
 import { type Acceptance, bindingLimits, limitGuards, limitsOf, strictestLimits } from './limits.ts';
 import { mergeSamples, sampleOf, samplesIn, withEarlierTrials } from './samples.ts';

@@ -8,8 +8,8 @@ import {
   type Verdict,
   VERDICTS,
 } from '../../../shared/evaluation/gate-record.ts';
+import { formatCount } from '../../../shared/format.ts';
 import { normalCdf } from '../../stats/distributions.ts';
-import { formatCount } from '../../stats/format.ts';
 import { newcombe, wilson } from '../../stats/rates.ts';
 
 /** The published rules use z = 1.96 exactly. */

@@ -2,7 +2,7 @@
 import { sum } from 'd3-array';
 import { bySide, type Side, type Suite } from '../../../shared/evaluation/gate-file.ts';
 import type { Counts, GateRecord, Hashes, Sample } from '../../../shared/evaluation/gate-record.ts';
-import { formatCount } from '../../stats/format.ts';
+import { formatCount } from '../../../shared/format.ts';
 import { hashOf } from '../hash.ts';
 import { countsId } from './counts.ts';
 import { type Measurement, ruleFor } from './rules.ts';

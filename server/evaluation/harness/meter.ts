@@ -1,6 +1,6 @@
 import { UserError } from '../../../shared/errors.ts';
+import { formatCount } from '../../../shared/format.ts';
 import { isScripted, type ModelSettings, modelFaults } from '../../../shared/model.ts';
-import { formatCount } from '../../stats/format.ts';
 import { endpointOf } from '../../models/endpoint.ts';
 import { Failure } from '../../models/failure.ts';
 import type { Attempt } from '../../models/generate.ts';

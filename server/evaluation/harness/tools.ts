@@ -1,8 +1,8 @@
 import { UserError } from '../../../shared/errors.ts';
 import type { ToolSpec } from '../../../shared/evaluation/tools.ts';
+import { formatCount } from '../../../shared/format.ts';
 import type { Tool, ToolCall } from '../../models/generate.ts';
 import { post } from '../../models/post.ts';
-import { formatCount } from '../../stats/format.ts';
 import type { Harness } from './harness.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 120;

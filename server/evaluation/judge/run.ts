@@ -1,10 +1,10 @@
 import { sum } from 'd3-array';
 import { UserError } from '../../../shared/errors.ts';
 import type { TranscriptRubric } from '../../../shared/evaluation/rubric.ts';
+import { formatCount } from '../../../shared/format.ts';
 import { isScripted, type ModelSettings } from '../../../shared/model.ts';
 import type { ArmInfo, OutcomeResult, Results } from '../../../shared/results.ts';
 import { armsOf } from '../../../shared/study/arms.ts';
-import { formatCount } from '../../stats/format.ts';
 import type { Database } from '../../db/connect.ts';
 import { resultsOfRun } from '../../export/export-run.ts';
 import { audit } from '../../runs/audit.ts';

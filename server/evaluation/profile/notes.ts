@@ -1,6 +1,6 @@
 import { sum } from 'd3-array';
 import type { Profile } from '../../../shared/evaluation/profile.ts';
-import { formatCount } from '../../stats/format.ts';
+import { formatCount } from '../../../shared/format.ts';
 
 const FEW_MODELS = 5;
 

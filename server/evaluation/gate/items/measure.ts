@@ -6,8 +6,8 @@ import {
   SIDES,
 } from '../../../../shared/evaluation/gate-file.ts';
 import type { Rubric } from '../../../../shared/evaluation/rubric.ts';
+import { formatCount } from '../../../../shared/format.ts';
 import { isScripted } from '../../../../shared/model.ts';
-import { formatCount } from '../../../stats/format.ts';
 import { withOptions } from '../../answers/choice.ts';
 import { type AnswerKey, gradeAnswer, keyFromAnswers } from '../../answers/grade.ts';
 import { wordsOf } from '../../answers/words.ts';
