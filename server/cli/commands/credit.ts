@@ -1,5 +1,5 @@
+import { studyCommand } from '../options/options.ts';
 import type { CreditOptions } from '../pay/credit.ts';
-import { studyCommand } from '../pay/options.ts';
 
 export const command = studyCommand('credit')
   .description('grant the SONA credit that is still owed, and list who could not be credited')

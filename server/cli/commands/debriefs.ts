@@ -1,6 +1,6 @@
 import { Option } from 'commander';
-import { studyCommand } from '../pay/options.ts';
 import type { DebriefOptions } from '../ethics/debriefs.ts';
+import { studyCommand } from '../options/options.ts';
 
 export const command = studyCommand('debriefs')
   .description('list those who never saw the debrief, with the text to send each')

@@ -1,7 +1,6 @@
 import { Option } from 'commander';
 import { FILE_KINDS } from '../../../shared/pay.ts';
-import { wholeNumber } from '../options/options.ts';
-import { studyCommand } from '../pay/options.ts';
+import { studyCommand, wholeNumber } from '../options/options.ts';
 import type { PayOptions } from '../pay/pay.ts';
 
 function payoutOption(flag: string, help: string, conflicts: string[]): Option {

@@ -1,5 +1,4 @@
-import { wholeNumber } from '../options/options.ts';
-import { studyCommand } from '../pay/options.ts';
+import { studyCommand, wholeNumber } from '../options/options.ts';
 import type { RetentionCommandOptions } from '../ethics/retention.ts';
 
 export const command = studyCommand('retention')

@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
+import { shareOption } from '../options/number-options.ts';
 import { dataOption, GROUPS, STUDY_HELP, webAddress, wholeNumber } from '../options/options.ts';
 import type { DryRunOptions } from '../simulate.ts';
 
@@ -6,11 +7,6 @@ function effect(text: string, earlier: Record<string, number> = {}): Record<stri
   const [, arm, size] = /^(.+)=([+-]?\d*\.?\d+)$/.exec(text) ?? [];
   if (!arm) throw new InvalidArgumentError('Write ARM=D, such as model=0.5.');
   return { ...earlier, [arm]: Number(size) };
-}
-
-function share(text: string): number {
-  if (text.trim() !== '' && Number(text) >= 0 && Number(text) <= 1) return Number(text);
-  throw new InvalidArgumentError('Give a share from 0 to 1, such as 0.1.');
 }
 
 export const command = new Command('simulate')
@@ -21,7 +17,11 @@ export const command = new Command('simulate')
   .option('--out <dir>', 'folder for the export', 'dry-run')
   .option('--seed <n>', 'the same seed gives the same answers', wholeNumber(0), 1)
   .option('--effect <arm=d>', 'plant a shift of D standard deviations (repeatable)', effect)
-  .option('--dropout <share>', 'the share who stop part-way', share)
+  .option(
+    '--dropout <share>',
+    'the share who stop part-way',
+    shareOption((share) => share >= 0 && share <= 1, 'from 0 to 1'),
+  )
   .option('--model <provider:name>', "replace every persona's model")
   .option('--participant-model <provider:name>', "let a model write the participants' messages")
   .option('--base-url <url>', 'the address of the models named here', webAddress)

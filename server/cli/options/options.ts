@@ -58,3 +58,8 @@ export function runCommand(name: string, group: string, runByDefault?: string): 
     .addOption(runOption(runByDefault))
     .addOption(dataOption());
 }
+
+/** A command that covers all the live runs of a study, and so takes no --run. */
+export function studyCommand(name: string): Command {
+  return new Command(name).helpGroup(GROUPS.people).argument('<study>', STUDY_HELP).addOption(dataOption());
+}
