@@ -6,7 +6,7 @@ import { acceptInvitation, readInvitation } from '../../../shared/console/accoun
 import type { OutputOf } from '../../../shared/console/operation.ts';
 import { useAction, useRead } from '../api.ts';
 import { Problem } from '../ui/states.tsx';
-import { Door } from './door.tsx';
+import { SignInCard } from './sign-in-card.tsx';
 
 function JoinForm({
   secret,
@@ -27,7 +27,7 @@ function JoinForm({
     ? `You have been invited with the ${role} role.`
     : 'You will be the owner here, and can invite your colleagues. No email is ever sent.';
   return (
-    <Door
+    <SignInCard
       title={name ? 'Choose a new password' : 'Create your account'}
       lead={name ? 'This signs you out everywhere else, and revokes your API tokens.' : lead}
     >
@@ -54,7 +54,7 @@ function JoinForm({
           </Button>
         </Stack>
       </form>
-    </Door>
+    </SignInCard>
   );
 }
 
@@ -64,11 +64,11 @@ export default function Join(): ReactNode {
   if (data) return <JoinForm key={secret} secret={secret} {...data} />;
   return (
     error && (
-      <Door title="This link does not work" lead={error.message}>
+      <SignInCard title="This link does not work" lead={error.message}>
         <Button component={Link} to="/" variant="default">
           Go to sign-in
         </Button>
-      </Door>
+      </SignInCard>
     )
   );
 }

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { signIn } from '../../../shared/console/account.ts';
 import { useAction } from '../api.ts';
 import { Problem } from '../ui/states.tsx';
-import { Door } from './door.tsx';
+import { SignInCard } from './sign-in-card.tsx';
 
 export default function SignIn({ hasOwner }: { hasOwner: boolean }): ReactNode {
   const form = useForm({ initialValues: { email: '', password: '' } });
@@ -12,16 +12,19 @@ export default function SignIn({ hasOwner }: { hasOwner: boolean }): ReactNode {
   const action = useAction(signIn, { quiet: true, refresh: false, onSuccess: () => location.reload() });
   if (!hasOwner) {
     return (
-      <Door title="Nobody has an account yet" lead="There is no default password.">
+      <SignInCard title="Nobody has an account yet" lead="There is no default password.">
         <Text size="sm">
           Open the one-time link that the server printed when it started. For a new one, run{' '}
           <Code>suasion sign-in-link</Code>.
         </Text>
-      </Door>
+      </SignInCard>
     );
   }
   return (
-    <Door title="Sign in" lead="For researchers. To take part in a study, use the link that you were given.">
+    <SignInCard
+      title="Sign in"
+      lead="For researchers. To take part in a study, use the link that you were given."
+    >
       <form onSubmit={form.onSubmit((values) => action.mutate(values))}>
         <Stack>
           <TextInput
@@ -50,6 +53,6 @@ export default function SignIn({ hasOwner }: { hasOwner: boolean }): ReactNode {
           </Text>
         </Stack>
       </form>
-    </Door>
+    </SignInCard>
   );
 }

@@ -19,7 +19,7 @@ export interface Caller {
   device: Device;
 }
 
-/** Someone at the door of the latest run behind a link, enrolled or not. */
+/** Someone who has come to the latest run behind a link, enrolled or not. */
 export interface Visitor extends Caller, Identity {
   run: Run;
   role: Role;
@@ -29,35 +29,35 @@ export interface Visitor extends Caller, Identity {
 }
 
 // People follow a posted link in bursts, so those who arrive together share this query.
-const doorAt = batchedPerDb(async (db, codes: string[]) => {
+const latestRunAt = batchedPerDb(async (db, codes: string[]) => {
   const link = sql<string>`case ${quotas.role} when 'participant' then ${runs.link} else ${runs.persuaderLink} end`;
-  const doors = await db
+  const rows = await db
     .select({ link, runId: runs.id, status: runs.status, quota: quotas })
     .from(runs)
     .innerJoin(quotas, eq(quotas.runId, runs.id))
     .where(inArray(link, [...new Set(codes)]))
     .orderBy(desc(runs.createdAt));
-  return codes.map((code) => doors.find((door) => door.link === code));
+  return codes.map((code) => rows.find((row) => row.link === code));
 });
 
 /** The latest run behind a link's code. */
 export async function runBehind(db: Db, code: string): Promise<Run | undefined> {
-  const door = await doorAt(db, code);
-  return door && loadRun(db, door.runId);
+  const latest = await latestRunAt(db, code);
+  return latest && loadRun(db, latest.runId);
 }
 
 /** Works out who has opened which link. It only reads. */
 export async function meet(db: Db, caller: Caller): Promise<Visitor> {
   const [, code = '', search = ''] = /^\/s\/(\w+)\/?(?:\?([^#]*))?/.exec(caller.link) ?? [];
-  const door = await doorAt(db, code);
-  if (!door)
+  const latest = await latestRunAt(db, code);
+  if (!latest)
     throw new UserError('not-found', 'There is no study at this link. Please check that it is complete.');
 
-  const run = await loadRun(db, door.runId);
+  const run = await loadRun(db, latest.runId);
   const query = new URLSearchParams(search);
   const arrival = identify(run, query, caller.browser);
-  const { role, taken, places, admitted, admissionCap } = door.quota;
+  const { role, taken, places, admitted, admissionCap } = latest.quota;
   const hasRoom = taken < places && admitted < admissionCap;
   const identity = await recognise(db, run, arrival, caller.browser);
-  return { ...caller, ...identity, run, role, query, status: door.status, hasRoom };
+  return { ...caller, ...identity, run, role, query, status: latest.status, hasRoom };
 }

@@ -3,14 +3,14 @@ import { useDocumentTitle } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { Brand } from '../frame/brand.tsx';
 
-interface DoorProps {
+interface SignInCardProps {
   title: string;
   lead?: ReactNode;
   children?: ReactNode;
 }
 
 /** The card that someone sees before they are signed in. */
-export function Door({ title, lead, children }: DoorProps): ReactNode {
+export function SignInCard({ title, lead, children }: SignInCardProps): ReactNode {
   useDocumentTitle(`${title} · Suasion`);
   return (
     <Center component="main" mih="90dvh" p="md">
