@@ -29,7 +29,7 @@ import { removeUnusedMedia, storeFile } from '../../study/media/store.ts';
 import { addCreator } from '../members/claims.ts';
 import { seesDraft } from '../members/visibility.ts';
 import { route } from '../route.ts';
-import { checkOffThread, namesOffThread, summaryOffThread, withNamesOffThread } from './checker.ts';
+import { checkInWorker, namesInWorker, summaryInWorker, withNamesInWorker } from './in-worker.ts';
 import { pageRoutes } from './page-routes.ts';
 import { trialRoutes } from './trial-routes.ts';
 
@@ -58,15 +58,15 @@ export const routes = [
     addCreator(db, await createDraft(db, input, member.name), member),
   ),
   route(uploadDraft, async ({ source, banks, asCopy }, { db, member }) => {
-    const written = await namesOffThread(source);
+    const written = await namesInWorker(source);
     const apart = await namesApart(db, written, asCopy);
-    const files = { source: apart ? await withNamesOffThread({ source, ...apart }) : source, banks };
+    const files = { source: apart ? await withNamesInWorker({ source, ...apart }) : source, banks };
     return addCreator(db, await createDraft(db, files, member.name, apart ?? written), member);
   }),
 
   route(getDraft, async ({ id }, { db }) => {
     const draft = await loadDraft(db, id);
-    return { ...draft, ...(await checkOffThread(draft)) };
+    return { ...draft, ...(await checkInWorker(draft)) };
   }),
 
   route(getDraftSummary, ({ id }, { db }) => loadDraft(db, id)),
@@ -75,16 +75,16 @@ export const routes = [
     const before = await loadDraft(db, id);
     const after = { source: change.source, banks: change.banks ?? before.banks };
     const [names, summary] = await Promise.all([
-      namesOffThread(after.source),
-      summaryOffThread({ before, after }),
+      namesInWorker(after.source),
+      summaryInWorker({ before, after }),
     ]);
-    return checkOffThread(await saveDraft(db, id, { ...change, names, summary }, member.name));
+    return checkInWorker(await saveDraft(db, id, { ...change, names, summary }, member.name));
   }),
 
   route(listDraftVersions, ({ id }, { db }) => listVersions(db, id)),
   route(restoreDraft, async ({ id, version, from }, { db, member }) => {
     const { source, banks } = await loadVersion(db, id, from);
-    const names = await namesOffThread(source);
+    const names = await namesInWorker(source);
     return saveDraft(
       db,
       id,

@@ -3,6 +3,6 @@ import type { importSurvey } from '../../qualtrics/import-survey.ts';
 import { inSharedWorker } from '../../workers/workers.ts';
 import { route } from '../route.ts';
 
-const importOffThread = inSharedWorker<typeof importSurvey>('qualtrics/import-survey.js', 'importSurvey');
+const importInWorker = inSharedWorker<typeof importSurvey>('qualtrics/import-survey.js', 'importSurvey');
 
-export const routes = [route(convertSurvey, (input) => importOffThread(input))];
+export const routes = [route(convertSurvey, (input) => importInWorker(input))];
