@@ -1,5 +1,4 @@
 import type { AllPreflights } from '../../shared/console/compare.ts';
-import { UserError } from '../../shared/errors.ts';
 import type { Study } from '../../shared/study/study.ts';
 import type { Db } from '../db/connect.ts';
 import type { Run } from '../runs/run.ts';
@@ -36,15 +35,6 @@ export async function preflightStudies(
     studies: lists,
     cost: { lines, totals: totalsOf(lines), unpriced, notes },
   };
-}
-
-/** One study that fails a check stops them all. */
-export function refuseUnlessReady({ studies }: AllPreflights): void {
-  const stops = studies.flatMap(({ checks }) =>
-    checks.flatMap(({ status, details }) => (status === 'fail' ? details : [])),
-  );
-  if (stops.length > 0)
-    throw new UserError('invalid', `Nothing was launched. ${[...new Set(stops)].join(' ')}`);
 }
 
 /** A study that is recruiting already keeps its run, so a launch that was cut short can be repeated. */

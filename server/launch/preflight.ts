@@ -209,3 +209,12 @@ export async function preflight(db: Db, study: Study, options: PreflightOptions)
     cost: worstCaseCost(study, wave),
   };
 }
+
+/** One study that fails a check stops them all. */
+export function refuseUnlessReady(lists: Pick<Preflight, 'checks'>[]): void {
+  const stops = lists.flatMap(({ checks }) =>
+    checks.flatMap(({ status, details }) => (status === 'fail' ? details : [])),
+  );
+  if (stops.length > 0)
+    throw new UserError('invalid', `Nothing was launched. ${[...new Set(stops)].join(' ')}`);
+}

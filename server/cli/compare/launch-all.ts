@@ -1,9 +1,10 @@
 import { formatTotals } from '../../../shared/drafts/totals.ts';
 import { UserError } from '../../../shared/errors.ts';
 import { withDatabase } from '../../db/connect.ts';
-import { launchStudies, preflightStudies, refuseUnlessReady } from '../../launch/launch-all.ts';
+import { launchStudies, preflightStudies } from '../../launch/launch-all.ts';
 import { withOverrides } from '../../launch/overrides.ts';
 import { preflightText } from '../../launch/preflight-text.ts';
+import { refuseUnlessReady } from '../../launch/preflight.ts';
 import { studyLink } from '../../recruit/links.ts';
 import { TERMINAL } from '../../runs/audit.ts';
 import { originFor } from '../../runs/origin.ts';
@@ -28,7 +29,7 @@ export async function launchAllInTerminal(names: string[], options: LaunchAllOpt
       allowScripted: options.allowScripted ?? false,
     });
     for (const list of lists.studies) console.error(`Pre-flight for ${list.id}\n${preflightText(list)}`);
-    refuseUnlessReady(lists);
+    refuseUnlessReady(lists.studies);
     await confirm(
       `Together they can cost up to ${formatTotals(lists.cost)}.`,
       'Launch them all?',

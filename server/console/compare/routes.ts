@@ -4,8 +4,9 @@ import { modelPersonasOf } from '../../../shared/study/speakers.ts';
 import type { Study } from '../../../shared/study/study.ts';
 import { runs } from '../../db/schema/runs.ts';
 import { comparisonOffThread } from '../../export/worker/off-thread.ts';
-import { launchStudies, preflightStudies, refuseUnlessReady } from '../../launch/launch-all.ts';
+import { launchStudies, preflightStudies } from '../../launch/launch-all.ts';
 import { type Overrides, withOverrides } from '../../launch/overrides.ts';
+import { refuseUnlessReady } from '../../launch/preflight.ts';
 import { studyLink } from '../../recruit/links.ts';
 import { isBlinded } from '../../runs/blinding.ts';
 import { runFrom } from '../../runs/run.ts';
@@ -55,7 +56,7 @@ export const routes = [
 
   route(launchAll, async (input, { db, origin, actor }) => {
     const studies = await shippedWith(input);
-    refuseUnlessReady(await preflightStudies(db, studies, { ...input, origin }));
+    refuseUnlessReady((await preflightStudies(db, studies, { ...input, origin })).studies);
     return (await launchStudies(db, studies, actor)).map((run) => ({
       run: run.id,
       link: studyLink(origin, run),

@@ -5,11 +5,10 @@ import {
   launchDraft,
   runPreflight,
 } from '../../../shared/console/launch.ts';
-import { UserError } from '../../../shared/errors.ts';
 import { studyOf } from '../../drafts/draft-study.ts';
 import { loadDraft } from '../../drafts/drafts.ts';
 import { renderPack } from '../../ethics/pack/pack.ts';
-import { preflight } from '../../launch/preflight.ts';
+import { preflight, refuseUnlessReady } from '../../launch/preflight.ts';
 import { studyLink } from '../../recruit/links.ts';
 import { launchRun } from '../../launch/launch.ts';
 import { loadRun } from '../../runs/run.ts';
@@ -30,9 +29,7 @@ export const routes = [
     const { db, origin, actor, member } = context;
     const study = await studyToRun(input, context);
     await requireStudyId(db, member, study.id);
-    const { checks } = await preflight(db, study, { ...input, origin });
-    const stops = checks.flatMap(({ status, details }) => (status === 'fail' ? details : []));
-    if (stops.length > 0) throw new UserError('invalid', `Nothing was launched. ${stops.join(' ')}`);
+    refuseUnlessReady([await preflight(db, study, { ...input, origin })]);
     await claimStudy(db, member, input.id, study.id);
     const run = await launchRun(db, study, { mode: 'live', actor, wave: input.wave });
     return { run: run.id, link: studyLink(origin, run) };
