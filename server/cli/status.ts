@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { asc, eq } from 'drizzle-orm';
 import { ENDINGS } from '../../shared/endings.ts';
 import { textTable } from '../report/terminal.ts';
@@ -23,10 +24,7 @@ function describe(run: Run, progress: RunProgress & { link: string }): string {
   );
   const arms = [...run.arms.keys(), ...(headcounts.some(({ arm }) => arm === null) ? [null] : [])];
   const people = (arm: string | null, ending: string | null): number =>
-    headcounts.reduce(
-      (sum, count) => sum + (count.arm === arm && count.ending === ending ? count.people : 0),
-      0,
-    );
+    sum(headcounts, (count) => (count.arm === arm && count.ending === ending ? count.people : 0));
   const cost = spend.costUsd > 0 ? `, USD ${spend.costUsd.toFixed(2)}` : '';
   return [
     `${run.id} (wave ${run.wave}) is ${status}: ${taken} of ${places} places are taken.`,

@@ -1,4 +1,4 @@
-import { group, rollup } from 'd3-array';
+import { group, rollup, sum } from 'd3-array';
 import { decimalsOf, toMajorUnits } from '../../shared/money.ts';
 import { csvLine } from '../tables/write.ts';
 import { linkCodeOf } from '../recruit/links.ts';
@@ -29,7 +29,7 @@ export function groupsOf<T>(list: T[], keyOf: (item: T) => unknown): [T, ...T[]]
 }
 
 export function totalOf(amounts: { amount: number }[]): number {
-  return amounts.reduce((sum, { amount }) => sum + amount, 0);
+  return sum(amounts, ({ amount }) => amount);
 }
 
 /** As people and Prolific write money: 4.50. */

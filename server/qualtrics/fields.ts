@@ -1,5 +1,5 @@
 // Embedded data and piped text. A study has no variables, so each field is traced to what it holds, and for whom.
-import { group } from 'd3-array';
+import { group, sum } from 'd3-array';
 import { idSchema } from '../../shared/study/primitives.ts';
 import type { Asked, Case, Context } from './context.ts';
 import { all, any, type Logic, not } from './logic.ts';
@@ -104,7 +104,7 @@ export function casesOfValue(context: Context, value: string, reached: Logic): C
   }
   return versions.map(({ when, values }) => {
     const lengths = (value.match(PIPE) ?? []).map((pipe) => values.get(pipe)?.html?.length ?? Infinity);
-    const isKnown = lengths.reduce((sum, length) => sum + length, 0) <= MAX_FIELD_LENGTH;
+    const isKnown = sum(lengths) <= MAX_FIELD_LENGTH;
     return { when, html: isKnown ? filled(value, values) : undefined };
   });
 }

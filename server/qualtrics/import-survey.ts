@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import type { ImportedSurvey } from '../../shared/console/qualtrics.ts';
 import { UserError } from '../../shared/errors.ts';
 import { studySchema, type StudyFile } from '../../shared/study/study.ts';
@@ -104,7 +105,7 @@ function studyOf(context: Context, id: string, steps: Entry[]): StudyFile {
     ...placeholdersIn(steps).map(({ name }) => name),
     ...stringsIn(steps).map(({ text }) => text),
   ]);
-  const places = arms.weights().weights.reduce((sum, weight) => sum + weight, 0);
+  const places = sum(arms.weights().weights);
   return {
     id,
     name: survey.name.trim().slice(0, 200) || id,

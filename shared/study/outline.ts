@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { type Entry, type Group, isGroup } from '../steps/block.ts';
 import type { Step } from '../steps/index.ts';
 import type { Role } from '../steps/kind.ts';
@@ -67,7 +68,7 @@ export function wavesOf(study: Study): number[] {
 }
 
 export function placesOf(study: Study): number {
-  return study.perArm * armsOf(study).reduce((sum, arm) => sum + arm.weight, 0);
+  return study.perArm * sum(armsOf(study), ({ weight }) => weight);
 }
 
 /** How many people a run admits in all, replacements included. It puts a ceiling on the cost. */
