@@ -1,8 +1,7 @@
 import type { Ending } from '../../shared/endings.ts';
-import { toMinorUnits } from '../../shared/money.ts';
 import { sumMoney } from '../../shared/pay.ts';
 import type { PayIfStopped } from '../../shared/protocol.ts';
-import { feeFor } from '../../shared/study/fees.ts';
+import { feeOwed } from '../../shared/study/fees.ts';
 import type { Db } from '../db/connect.ts';
 import type { Enrolment } from '../db/schema/enrolments.ts';
 import type { Debt } from '../pay/earnings.ts';
@@ -20,7 +19,7 @@ export async function payIfStopped(db: Db, run: Run, enrolment: Enrolment): Prom
   if (!pay) return { kept: sumMoney(bonuses), lostFee: null, losesBonus };
 
   const { currency } = pay;
-  const feeAt = (end: Ending): number => toMinorUnits(feeFor(pay, run.wave, enrolment.role, end), currency);
+  const feeAt = (end: Ending): number => feeOwed(pay, run.wave, enrolment.role, end);
   const lost = feeAt('completed') - feeAt(ending);
   return {
     kept: sumMoney([{ currency, amount: feeAt(ending) }, ...bonuses]),

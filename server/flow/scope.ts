@@ -1,5 +1,5 @@
 import { withAddresses } from '../../shared/media/embeds.ts';
-import { formatMoney, toMinorUnits } from '../../shared/money.ts';
+import { formatMoney } from '../../shared/money.ts';
 import { createRandom, type Random } from '../../shared/random.ts';
 import type { ValuesOf } from '../../shared/study/conditions/conditions.ts';
 import type { StepInstance } from '../../shared/study/itinerary.ts';
@@ -9,7 +9,7 @@ import { repeatsOf } from '../../shared/study/outline.ts';
 import { escapeMarkdown, fill, type Lookup } from '../../shared/study/template.ts';
 import type { Enrolment } from '../db/schema/enrolments.ts';
 import type { Run } from '../runs/run.ts';
-import { feeFor } from '../../shared/study/fees.ts';
+import { feeOwed, minutesOf } from '../../shared/study/fees.ts';
 import { roundValues } from '../study/round-values.ts';
 import { drawnMeasures } from './route/rounds.ts';
 
@@ -41,14 +41,9 @@ export function studyValues(run: Pick<Run, 'study' | 'wave'>, role: Reader['role
     if (name === 'study.title') return title;
     if (name === 'study.contact') return contact ?? 'the research team';
     if (name === 'study.idleMinutes') return String(limits.idleMinutes);
-    if (pay && name === 'pay.minutes')
-      return String(run.wave > 1 ? (pay.followUpMinutes ?? pay.minutes) : pay.minutes);
+    if (pay && name === 'pay.minutes') return String(minutesOf(pay, run.wave));
     if (!pay || name !== 'pay.fee') return undefined;
-    return formatMoney(
-      toMinorUnits(feeFor(pay, run.wave, role, 'completed'), pay.currency),
-      pay.currency,
-      language,
-    );
+    return formatMoney(feeOwed(pay, run.wave, role, 'completed'), pay.currency, language);
   };
 }
 

@@ -7,7 +7,7 @@ import { admissionCap, placesOf, wavesOf } from '../../shared/study/outline.ts';
 import { usesHumans } from '../../shared/study/speakers.ts';
 import { stakesOf } from '../../shared/study/stakes.ts';
 import type { Study } from '../../shared/study/study.ts';
-import { feeFor } from '../../shared/study/fees.ts';
+import { feeOwed } from '../../shared/study/fees.ts';
 import { LONG_REPLY_TOKENS, modelUseOf, usdOf } from './model-cost.ts';
 
 type Line = Cost['lines'][number];
@@ -27,8 +27,7 @@ export function totalsOf(amounts: Money[]): Money[] {
   }));
 }
 
-function perHead(label: string, people: number, each: number, currency: string): Line {
-  const minor = toMinorUnits(each, currency);
+function perHead(label: string, people: number, minor: number, currency: string): Line {
   return {
     label,
     currency,
@@ -51,7 +50,7 @@ function stakeLines(
     const sums = byArm.map((stakes) =>
       sum(stakes, (stake) => (stake.currency === currency ? stake[part] : 0)),
     );
-    return perHead(label, people, Math.max(...sums), currency);
+    return perHead(label, people, toMinorUnits(Math.max(...sums), currency), currency);
   });
 }
 
@@ -60,7 +59,7 @@ function peopleCost(study: Study, wave: number): Line[] {
   if (usesHumans(study)) roles.push(['persuader', admissionCap(study, study.persuaders)]);
   const { pay } = study;
   const toPeople = roles.flatMap(([role, people]) => [
-    ...(pay ? [perHead(`Pay of ${role}s`, people, feeFor(pay, wave, role, 'completed'), pay.currency)] : []),
+    ...(pay ? [perHead(`Pay of ${role}s`, people, feeOwed(pay, wave, role, 'completed'), pay.currency)] : []),
     ...stakeLines(study, wave, role, people, 'bonus'),
   ]);
   const platform = PLATFORM_FEES[study.recruit.platform];

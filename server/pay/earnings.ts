@@ -1,7 +1,6 @@
 import { rollups, sum } from 'd3-array';
 import type { Ending } from '../../shared/endings.ts';
-import { toMinorUnits } from '../../shared/money.ts';
-import { feeFor } from '../../shared/study/fees.ts';
+import { feeOwed } from '../../shared/study/fees.ts';
 import type { Queryable } from '../db/connect.ts';
 import type { Enrolment } from '../db/schema/enrolments.ts';
 import { earnings, gifts } from '../db/schema/ledgers.ts';
@@ -27,7 +26,7 @@ function earningsOf(
     ({ currency }) => currency,
   ).map(([currency, amount]) => ({ enrolmentId, kind: 'bonus' as const, currency, amount }));
   const { pay } = run.study;
-  const fee = pay ? toMinorUnits(feeFor(pay, run.wave, role, ending), pay.currency) : 0;
+  const fee = pay ? feeOwed(pay, run.wave, role, ending) : 0;
   return pay && fee > 0
     ? [...bonuses, { enrolmentId, kind: 'fee', currency: pay.currency, amount: fee }]
     : bonuses;

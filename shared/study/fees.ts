@@ -5,11 +5,12 @@ import type { Role } from '../steps/kind.ts';
 import { type Pay, UNPAID_ENDINGS } from './recruit.ts';
 import type { Study } from './study.ts';
 
-/** What an ending pays before any bonus, as the study file writes it (4.50). */
-export function feeFor(pay: Pay, wave: number, role: Role, ending: Ending): number {
+/** What an ending pays before any bonus, in minor units. */
+export function feeOwed(pay: Pay, wave: number, role: Role, ending: Ending): number {
   const full = (role === 'persuader' ? pay.persuaderFee : wave > 1 ? pay.followUpFee : undefined) ?? pay.fee;
-  if (ending === 'completed') return full;
-  return Math.min(full, pay.endings[ending] ?? (UNPAID_ENDINGS.includes(ending) ? 0 : full));
+  const part =
+    ending === 'completed' ? full : (pay.endings[ending] ?? (UNPAID_ENDINGS.includes(ending) ? 0 : full));
+  return toMinorUnits(Math.min(full, part), pay.currency);
 }
 
 export function minutesOf(pay: Pay, wave: number): number {
@@ -21,9 +22,11 @@ export function feeOnRelease(
   role: Role,
 ): ReleaseFee {
   if (!pay) return null;
-  const inMinorUnits = (ending: Ending): number =>
-    toMinorUnits(feeFor(pay, wave, role, ending), pay.currency);
-  return { currency: pay.currency, fee: inMinorUnits('released'), wholeFee: inMinorUnits('completed') };
+  return {
+    currency: pay.currency,
+    fee: feeOwed(pay, wave, role, 'released'),
+    wholeFee: feeOwed(pay, wave, role, 'completed'),
+  };
 }
 
 /** A recruiter's own reward is all or nothing, so it suits only the exits that pay the whole fee. */
@@ -35,5 +38,5 @@ export function paysInFull(
   const ending = ENDINGS.find((known) => known === exit);
   if (!ending) return false;
   if (!pay) return !UNPAID_ENDINGS.includes(ending);
-  return feeFor(pay, wave, role, ending) === feeFor(pay, wave, role, 'completed');
+  return feeOwed(pay, wave, role, ending) === feeOwed(pay, wave, role, 'completed');
 }

@@ -1,8 +1,8 @@
 // Someone who is screened out has worked until then, and by default is paid for that time.
 import { checksOf, itemDefinitionOf } from '../items/index.ts';
-import { toMajorUnits, toMinorUnits } from '../money.ts';
+import { toMajorUnits } from '../money.ts';
 import { isRandomBlock } from '../steps/block.ts';
-import { feeFor, minutesOf } from './fees.ts';
+import { feeOwed, minutesOf } from './fees.ts';
 import { outlineOf, type PlacedStep } from './outline.ts';
 import type { Pay } from './recruit.ts';
 import { measuresIn, sourceOf } from './references.ts';
@@ -64,7 +64,7 @@ export function withScreenOutPay(study: Study): Study {
   const { pay } = study;
   if (!pay || pay.endings['screened-out'] !== undefined) return study;
   const owed = screenOutsOf(study, pay).map(({ wave, role, minutes, owesWholeFee }) => {
-    const fee = toMinorUnits(feeFor(pay, wave, role, 'completed'), pay.currency);
+    const fee = feeOwed(pay, wave, role, 'completed');
     return owesWholeFee ? fee : Math.ceil((fee * minutes) / minutesOf(pay, wave));
   });
   if (owed.length === 0) return study;

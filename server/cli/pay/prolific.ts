@@ -1,9 +1,9 @@
 import { ENDINGS, EXITS } from '../../../shared/endings.ts';
 import { formatPeople } from '../../../shared/format.ts';
-import { formatMoney, toMinorUnits } from '../../../shared/money.ts';
+import { formatMoney } from '../../../shared/money.ts';
 import { describeUnearned, formatSum } from '../../../shared/pay.ts';
 import type { Role } from '../../../shared/steps/kind.ts';
-import { feeFor } from '../../../shared/study/fees.ts';
+import { feeOwed } from '../../../shared/study/fees.ts';
 import { studyLink } from '../../recruit/links.ts';
 import { snippetsFor } from '../../recruit/snippets.ts';
 import { approvalList, approveEarned } from '../../pay/approve.ts';
@@ -47,10 +47,7 @@ export function showCodes(study: string, options: ListingOptions): Promise<void>
     const { pay } = run.study;
     const rows = EXITS.map((exit) => {
       const ending = ENDINGS.find((known) => known === exit);
-      const fee =
-        pay &&
-        ending &&
-        formatMoney(toMinorUnits(feeFor(pay, run.wave, role, ending), pay.currency), pay.currency);
+      const fee = pay && ending && formatMoney(feeOwed(pay, run.wave, role, ending), pay.currency);
       return [
         exit,
         run.codes[exit],

@@ -1,9 +1,9 @@
 import { ENDINGS } from '../../../shared/endings.ts';
-import { formatMoney, toMinorUnits } from '../../../shared/money.ts';
+import { formatMoney } from '../../../shared/money.ts';
 import { wavesOf } from '../../../shared/study/outline.ts';
 import { recipientsOf, usesGroups, usesHumans } from '../../../shared/study/speakers.ts';
 import type { Study } from '../../../shared/study/study.ts';
-import { feeFor } from '../../../shared/study/fees.ts';
+import { feeOwed } from '../../../shared/study/fees.ts';
 import { type Content, html } from '../../report/html.ts';
 import { notes, table } from '../../report/parts.ts';
 import { formatTotals } from '../../../shared/drafts/totals.ts';
@@ -37,9 +37,7 @@ function feesOf(study: Study): Content {
     head: ['If someone', ...tracks.map(({ name }) => name)],
     rows: ENDINGS.map((ending) => [
       ENDING_NAMES[ending],
-      ...tracks.map(({ wave, role }) =>
-        formatMoney(toMinorUnits(feeFor(pay, wave, role, ending), pay.currency), pay.currency),
-      ),
+      ...tracks.map(({ wave, role }) => formatMoney(feeOwed(pay, wave, role, ending), pay.currency)),
     ]),
   });
 }

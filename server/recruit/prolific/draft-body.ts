@@ -1,8 +1,7 @@
 import { type Exit, EXITS } from '../../../shared/endings.ts';
-import { toMinorUnits } from '../../../shared/money.ts';
 import type { Role } from '../../../shared/steps/kind.ts';
 import type { Pay } from '../../../shared/study/recruit.ts';
-import { feeFor, minutesOf, paysInFull } from '../../../shared/study/fees.ts';
+import { feeOwed, minutesOf, paysInFull } from '../../../shared/study/fees.ts';
 import type { Run } from '../../runs/run.ts';
 import { studyLink } from '../links.ts';
 
@@ -60,7 +59,7 @@ export function draftBody(run: Run, { origin, role, pay, places, filters }: Draf
     prolific_id_option: 'url_parameters',
     total_available_places: places,
     estimated_completion_time: Math.ceil(minutesOf(pay, run.wave)),
-    reward: toMinorUnits(feeFor(pay, run.wave, role, 'completed'), pay.currency),
+    reward: feeOwed(pay, run.wave, role, 'completed'),
     device_compatibility: recruit.devices.map((device) => (device === 'phone' ? 'mobile' : device)),
     completion_codes: EXITS.map((exit) => ({
       code: run.codes[exit],

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { feeFor } from '../../../shared/study/fees.ts';
+import { feeOwed } from '../../../shared/study/fees.ts';
 import type { StudyFile } from '../../../shared/study/study.ts';
 import { preflight } from '../../launch/preflight.ts';
 import { freeze, thaw } from '../../runs/freeze.ts';
@@ -52,7 +52,7 @@ test.each([
 test('a run that was frozen with no pay for a screen-out keeps those terms', async () => {
   const study = await studyOf(LATE);
   const { pay } = thaw(freeze({ ...study, pay: { ...study.pay!, endings: {} } }).source);
-  expect(feeFor(pay!, 1, 'participant', 'screened-out')).toBe(0);
+  expect(feeOwed(pay!, 1, 'participant', 'screened-out')).toBe(0);
   expect((await studyOf([CONSENT, CHAT, DEBRIEF])).pay?.endings).toEqual({});
 });
 

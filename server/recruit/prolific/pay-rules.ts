@@ -1,7 +1,7 @@
 import { BLAMELESS_ENDINGS, type Ending } from '../../../shared/endings.ts';
-import { formatMoney, toMinorUnits } from '../../../shared/money.ts';
+import { formatMoney } from '../../../shared/money.ts';
 import type { Role } from '../../../shared/steps/kind.ts';
-import { feeFor, minutesOf } from '../../../shared/study/fees.ts';
+import { feeOwed, minutesOf } from '../../../shared/study/fees.ts';
 import { outlineOf } from '../../../shared/study/outline.ts';
 import { screenOutsOf } from '../../../shared/study/screen-outs.ts';
 import type { Study } from '../../../shared/study/study.ts';
@@ -16,8 +16,7 @@ export function breachesOfPayRules(study: Study, fromWave: number): string[] {
   const hourly = HOURLY_MINIMUM[pay.currency] ?? 0;
   const money = (amount: number): string => formatMoney(amount, pay.currency);
   const leastFor = (minutes: number): number => Math.ceil((hourly * minutes) / 60);
-  const paid = (wave: number, role: Role, ending: Ending): number =>
-    toMinorUnits(feeFor(pay, wave, role, ending), pay.currency);
+  const paid = (wave: number, role: Role, ending: Ending): number => feeOwed(pay, wave, role, ending);
   const rule = `Prolific asks for at least ${money(hourly)} an hour`;
 
   const fees = outlineOf(study)
