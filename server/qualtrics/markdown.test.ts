@@ -50,6 +50,10 @@ test('a table within a table keeps its words in their cell, and is reported', ()
   expect(toMarkdown(`${'<table><tr><td>'.repeat(40)}deep`)).toBe('| deep |\n| --- |');
 });
 
+test('a very long run of white space is shortened', () => {
+  expect(toMarkdown(`a${'&emsp;'.repeat(5000)}b`)).toBe(`a${'\u2003'.repeat(100)}b`);
+});
+
 function textOf(node: Nodes): string {
   if (node.type === 'text') return node.value;
   return node.type === 'root' || node.type === 'paragraph'

@@ -25,6 +25,8 @@ const MEDIA: Record<string, string> = {
   TEXTAREA: 'A form field',
   BUTTON: 'A button',
 };
+/** Turndown's time grows with the square of a run of white space, of which a page shows little. */
+const LONG_SPACE = /(\s{100})\s+/g;
 const IMAGE_ADDRESS = /\.(?:png|jpe?g|gif|webp|svg)\b|Graphic\.php/i;
 
 export type ReportLoss = (problem: string, address?: string) => void;
@@ -32,7 +34,7 @@ export type ReportLoss = (problem: string, address?: string) => void;
 /** Keeps text from being read as Markdown, HTML or a placeholder, with as few backslashes as that takes. */
 export function escapeText(text: string): string {
   return TurndownService.prototype
-    .escape(text)
+    .escape(text.replace(LONG_SPACE, '$1'))
     .replace(/[<{|~]|&(?=#?\w+;)/g, '\\$&')
     .replace(/^\\\\~/, '\\~')
     .replace(/^(\s*\d+)([.)])(?=\s|$)/, '$1\\$2')

@@ -103,6 +103,21 @@ test("a bank's fault is reported in the bank's own file", async () => {
   expect(faults).toEqual(['b.yaml:2:5: [1].id: "a" is used twice. Change or remove one of them.']);
 });
 
+test('an empty cell in a bank is traced to its item', async () => {
+  const faults = await faultsOf(withRepeat('b.csv'), { 'b.csv': 'id,fact\na,A\nb,\nc,C' });
+  expect(faults).toEqual([expect.stringContaining('In the bank, fill in "fact" for "b".')]);
+});
+
+test('a bank that cannot be read is the only fault, though outcomes rest on the steps of its repeat', async () => {
+  const edits = {
+    ...withRepeat('b.csv'),
+    'kind: text, text: "{{item.fact}}"': 'kind: survey, items: [{ id: belief, type: likert, text: "True." }]',
+    'gift.fraction': 'show.belief',
+  };
+  expect(await faultsOf(edits, { 'b.csv': 'id\na\nb' })).toEqual([]);
+  expect(await faultsOf(edits, { 'b.csv': '' })).toEqual([expect.stringContaining('b.csv is empty.')]);
+});
+
 test('a bank saved by a spreadsheet gives the same study as a clean one', async () => {
   const studyWith = async (name: string, bank: string) => {
     const [[from, to]] = Object.entries(withRepeat(name)) as [[string, string]];

@@ -12,6 +12,12 @@ function isContainer(value: unknown): value is Container {
   return typeof value === 'object' && value !== null;
 }
 
+/** What goes with a step: the steps that it holds and, with a repeat, its {{item.FIELD}}. */
+function namesWithin({ kind, steps }: Container): unknown[] {
+  const inner = Array.isArray(steps) ? steps.filter(isContainer) : [];
+  return [kind === 'repeat' && 'item', ...inner.flatMap((step) => [step.id, ...namesWithin(step)])];
+}
+
 /** A copy of a study's data from which faulty parts can be cut, while paths still map to the original. */
 class Remains {
   readonly data: Container;
@@ -38,7 +44,7 @@ class Remains {
     for (const { parent, key } of targets.filter((target) => target !== undefined)) {
       const value = parent[key];
       const names = isContainer(value)
-        ? [value.id ?? key, value.kind]
+        ? [value.id ?? key, value.kind, ...namesWithin(value)]
         : [/^(id|kind)$/.test(String(key)) && value];
       for (const name of names) if (typeof name === 'string') this.cutNames.add(name);
       delete parent[key];

@@ -10,6 +10,8 @@ import { suggest } from '../suggest.ts';
 import { placeholdersIn } from '../template.ts';
 import type { Answers } from './answers.ts';
 
+const LISTED_ITEMS = 5;
+
 /** The keys that all of the records have. */
 function commonKeys(records: object[]): string[] {
   return Object.keys(records[0] ?? {}).filter((key) => records.every((record) => key in record));
@@ -18,6 +20,16 @@ function commonKeys(records: object[]): string[] {
 function bankNames(repeat: RepeatStep): string[] {
   const fields = [...commonKeys(repeat.bank), ...(repeat.swap ? ['first', 'second'] : [])];
   return ['round', 'rounds', ...fields.map((field) => `item.${field}`)];
+}
+
+/** Names the items that lack a field which others have, as after a cell was left empty. */
+function gapInBank(name: string, repeat: RepeatStep | undefined): string | undefined {
+  const field = /^item\.(.+)/.exec(name)?.[1];
+  if (!repeat || !field) return undefined;
+  const lacking = repeat.bank.filter((item) => !(field in item)).map(({ id }) => `"${id}"`);
+  if (lacking.length === 0 || lacking.length === repeat.bank.length) return undefined;
+  const more = lacking.length > LISTED_ITEMS ? ` and ${lacking.length - LISTED_ITEMS} more` : '';
+  return `In the bank, fill in "${field}" for ${lacking.slice(0, LISTED_ITEMS).join(', ')}${more}.`;
 }
 
 export function itemNames(repeat: RepeatStep | undefined): string[] {
@@ -61,7 +73,7 @@ export function checkPlaceholders(study: Study, answers: Answers, report: Report
         ...earlier.map((answer) => answer.name),
         ...scales.map(({ id }) => `scales.${id}`),
       ];
-      return report(path, problem, suggest(name, known));
+      return report(path, problem, gapInBank(name, at.repeat) ?? suggest(name, known));
     }
     const route = needed.map((answer) => answers.isLacking(answer, at, given)).find(Boolean);
     if (route)
@@ -75,7 +87,11 @@ export function checkPlaceholders(study: Study, answers: Answers, report: Report
   for (const { step, path } of placedRepeatsOf(study)) {
     const known = bankNames(step);
     for (const { name, path: inner } of placeholdersIn(step.draw).filter(({ name }) => !known.includes(name)))
-      report([...path, 'draw', ...inner], `{{${name}}} is no field of the bank.`, suggest(name, known));
+      report(
+        [...path, 'draw', ...inner],
+        `{{${name}}} is no field of the bank.`,
+        gapInBank(name, step) ?? suggest(name, known),
+      );
   }
   for (const placed of outlineOf(study).filter(({ arms }) => arms.length > 0)) {
     const { step } = placed;

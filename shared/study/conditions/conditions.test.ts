@@ -26,6 +26,12 @@ test('a value passes only if it meets every test given', () => {
   expect(passes('Blue', { equals: 'blue' })).toBe(false);
 });
 
+test('a blank text is no number, and so is not 0', () => {
+  expect(['', ' ', '0', 0].map((value) => passes(value, { atMost: 17 }))).toEqual([false, false, true, true]);
+  expect(passes('', { atLeast: 0 })).toBe(false);
+  expect(passes('', { equals: '' })).toBe(true);
+});
+
 test('a verdict given despite a missing value is the one that any value would have given', () => {
   fc.assert(
     fc.property(condition, score, score, score, (condition, a, b, c) => {

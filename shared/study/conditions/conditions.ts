@@ -10,14 +10,17 @@ export type ValuesOf = (measure: string) => readonly Value[];
 
 const asTyped = (value: Value): string => String(value).trim().toLowerCase();
 
+/** JavaScript would take a blank text, such as a link's empty parameter, for 0. */
+const asNumber = (value: Value): number => (asTyped(value) === '' ? NaN : Number(value));
+
 /** Whether a value passes every test given. With no test, it must be above 0. */
 export function passes(value: Value, { equals, accept, atLeast, atMost }: Test): boolean {
-  if ([equals, accept, atLeast, atMost].every((test) => test === undefined)) return Number(value) > 0;
+  if ([equals, accept, atLeast, atMost].every((test) => test === undefined)) return asNumber(value) > 0;
   return (
     (equals === undefined || String(value) === String(equals)) &&
     (accept === undefined || accept.map(asTyped).includes(asTyped(value))) &&
-    (atLeast === undefined || Number(value) >= atLeast) &&
-    (atMost === undefined || Number(value) <= atMost)
+    (atLeast === undefined || asNumber(value) >= atLeast) &&
+    (atMost === undefined || asNumber(value) <= atMost)
   );
 }
 
