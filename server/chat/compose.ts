@@ -23,7 +23,7 @@ export interface Composed extends Pick<TurnResult, 'calls' | 'text' | 'flags' | 
   outcome: 'message' | 'pass' | 'failed';
 }
 
-type Watcher = Hooks & { signal: AbortSignal };
+type Watcher = Pick<Hooks, 'onRetry'> & { signal: AbortSignal };
 
 /** Output that was thrown away for what it held, where other retries only repeat a call that gave none. */
 const DISCARDED = /^(?:empty|length|too-long|unreleasable):/;
@@ -71,7 +71,7 @@ async function write(
   chat: OpenChat,
   persona: ModelPersona,
   cue: Cue,
-  { signal, ...hooks }: Watcher,
+  { signal, onRetry }: Watcher,
 ): Promise<Generation & { flags: MessageFlag[] }> {
   const rehearsal = persona.rehearsal && lineFor(persona.rehearsal, cue);
   const request: ModelRequest = {
@@ -84,10 +84,9 @@ async function write(
   };
   const earlier: Attempt[] = [];
   const generation = await generate(persona, request, {
-    ...hooks,
     async onRetry(attempt) {
       earlier.push(attempt);
-      await hooks.onRetry?.(attempt);
+      await onRetry?.(attempt);
     },
   });
   const flags: MessageFlag[] = [];
@@ -95,7 +94,7 @@ async function write(
   if (earlier.some(({ error }) => DISCARDED.test(error ?? ''))) flags.push('resampled');
   if (!isScripted(persona) && lostContext(chat, cue, request, [...earlier, generation.attempt]))
     flags.push('context-cut');
-  return { ...generation, flags };
+  return { flags, ...generation };
 }
 
 async function fromModel(
@@ -105,7 +104,7 @@ async function fromModel(
   watcher: Watcher,
 ): Promise<Composed> {
   const { outcome, attempt, reasoning, text: original, flags } = await write(chat, persona, cue, watcher);
-  const calls: CallRecord[] = [{ ...attempt, purpose: 'reply' }];
+  const calls: CallRecord[] = [{ purpose: 'reply', ...attempt }];
   const failed: Composed = { outcome: 'failed', calls, event: 'failure' };
   if (outcome === 'failed') return failed;
   if (outcome === 'refusal')

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql, type SQL } from 'drizzle-orm';
 import pg from 'pg';
+import { memoize } from '../../shared/memoize.ts';
 import { DEFAULT_TIMEOUT_SECONDS, type ModelSettings } from '../../shared/model.ts';
 import { anyOf, batched } from '../db/batch.ts';
 import type { Db } from '../db/connect.ts';
@@ -46,6 +47,9 @@ interface Writing {
   /** Those that the message under way calls. */
   models: { reply?: ModelSettings; screening?: ModelSettings };
 }
+
+/** A signal is slow to make. One serves all of a conversation's turns, as it fires only when no more will follow. */
+const controllerOf = memoize((_chat: OpenChat) => new AbortController());
 
 /** One seat's message, and the conversation as it was when the seat began to write. */
 interface Draft {
@@ -118,7 +122,7 @@ export class Replies {
   /** Starts on a reply, and does not wait for it. If this fails, the lease runs out and a sweep retakes it. */
   start(chat: OpenChat, claim: Claim): void {
     const { attempt, version } = claim;
-    const writing = { chat, attempt, startedAt: performance.now(), call: new AbortController(), models: {} };
+    const writing = { chat, attempt, startedAt: performance.now(), call: controllerOf(chat), models: {} };
     const work: Promise<void> = this.#writeAll(writing, version)
       .catch((err: unknown) => log.error({ err, conversation: chat.snapshot.id }, 'A reply was not written.'))
       .finally(() => this.#underWay.delete(work));

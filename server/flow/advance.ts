@@ -91,7 +91,7 @@ async function takeAnswer(db: Db, run: Run, from: Enrolment, given: unknown): Pr
   const move = { from, answer, timedOut, next };
   if (next.to !== 'end' && !behaviour.leave) return storeMove(db, move);
   const leave = async (tx: Queryable): Promise<void> => behaviour.leave?.(step, { ...context, db: tx });
-  return depart(db, { ...move, run, leave }, screenedOut ? 'screened-out' : 'completed');
+  return depart(db, { run, leave, ...move }, screenedOut ? 'screened-out' : 'completed');
 }
 
 /** Stores the answer to the step at `position`, and moves on. Sending it again has no second effect. */

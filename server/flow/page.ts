@@ -28,7 +28,7 @@ export function lookOf({ study }: Run): Look {
 }
 
 function pageWith(run: Run, screen: Page['screen'], help: Page['help'] = null): Page {
-  return { ...lookOf(run), preview: run.mode === 'preview', help, screen };
+  return { preview: run.mode === 'preview', help, screen, ...lookOf(run) };
 }
 
 function exitScreen(run: Run, exit: Exit, arrival: Leaver): ExitScreen {
@@ -137,5 +137,5 @@ export async function enrolmentPage(db: Db, run: Run, enrolment: Enrolment): Pro
   const { ending } = enrolment;
   const screen = await (ending ? endingScreen(db, run, enrolment, ending) : stepScreen(db, run, enrolment));
   const draftKey = digest('drafts', enrolment.eraseSecret);
-  return { ...pageWith(run, screen, await helpThread(db, enrolment)), draftKey };
+  return { draftKey, ...pageWith(run, screen, await helpThread(db, enrolment)) };
 }

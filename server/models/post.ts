@@ -1,4 +1,4 @@
-import { type Dispatcher, request } from 'undici';
+import { type Dispatcher, getGlobalDispatcher } from 'undici';
 import { Failure } from './failure.ts';
 import { httpFailure } from './remote/http-failure.ts';
 
@@ -30,19 +30,24 @@ export async function callProvider(
   address: string,
   init?: RequestInit,
 ): Promise<Response> {
-  const response = await request(address, {
-    method,
-    headers: init?.headers as Record<string, string>,
-    body: init?.body as string,
-    // The caller's signal is the only time limit.
-    signal: init?.signal,
-    headersTimeout: 0,
-    bodyTimeout: 0,
-  }).catch(({ code, message }: NodeJS.ErrnoException) => {
-    const proxyStatus = /^Proxy response \((\d+)\)/.exec(message)?.[1];
-    const reason = proxyStatus ? `the proxy answered ${proxyStatus}` : code;
-    throw new Failure('unreachable', `No answer came from ${new URL(address).host} (${reason}).`);
-  });
+  const { origin, host, pathname, search } = new URL(address);
+  const response = await getGlobalDispatcher()
+    .request({
+      origin,
+      path: pathname + search,
+      method,
+      headers: init?.headers as Record<string, string>,
+      body: init?.body as string,
+      // The caller's signal is the only time limit.
+      signal: init?.signal,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    })
+    .catch(({ code, message }: NodeJS.ErrnoException) => {
+      const proxyStatus = /^Proxy response \((\d+)\)/.exec(message)?.[1];
+      const reason = proxyStatus ? `the proxy answered ${proxyStatus}` : code;
+      throw new Failure('unreachable', `No answer came from ${host} (${reason}).`);
+    });
   const body = await readBody(response);
   if (response.statusCode !== 200) throw httpFailure(response.statusCode, response.headers, body.toString());
   return new Response(body);

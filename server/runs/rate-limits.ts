@@ -1,4 +1,5 @@
 import { and, gt, inArray, type SQL, sql } from 'drizzle-orm';
+import { memoize } from '../../shared/memoize.ts';
 import { isScripted } from '../../shared/model.ts';
 import { castOf, holdsConversation, isParticipant, mostCalls } from '../../shared/study/cast.ts';
 import { modelsOf, personasInUse } from '../../shared/study/speakers.ts';
@@ -38,10 +39,13 @@ export async function shareRateLimits(db: Db): Promise<void> {
   for (const wait of waits) extendWait(wait.account, wait.waitMs);
 }
 
+const accountsOf = memoize(({ study }: Run) =>
+  modelsOf(study).flatMap((model) => (isScripted(model) ? [] : accountOf(model))),
+);
+
 /** The limits that slow this run's admission now. */
-function slowing({ study }: Run): SQL {
-  const accounts = modelsOf(study).flatMap((model) => (isScripted(model) ? [] : accountOf(model)));
-  return and(inArray(rateLimits.account, accounts), gt(rateLimits.slowUntil, sql`now()`))!;
+function slowing(run: Run): SQL {
+  return and(inArray(rateLimits.account, accountsOf(run)), gt(rateLimits.slowUntil, sql`now()`))!;
 }
 
 export async function isSlowed(db: Queryable, run: Run): Promise<boolean> {

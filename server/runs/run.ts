@@ -109,5 +109,5 @@ export function loadRun(db: Db, id: string): Promise<Run> {
 export function instanceAt(run: Run, { step, round }: { step: string; round: number }): StepInstance {
   const placed = run.steps.get(step);
   if (!placed) throw new Error(`Run ${run.id} has no step ${step}.`);
-  return { ...placed, round };
+  return { round, ...placed };
 }

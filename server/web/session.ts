@@ -47,7 +47,7 @@ export class Session {
     const { db } = this.#services;
     if (this.#caller && this.#caller.link !== link)
       throw new UserError('invalid', 'One connection serves one link.');
-    this.#caller = { ...this.#browser, link, device };
+    this.#caller = { link, device, ...this.#browser };
     if (this.#enrolled) return this.#show(await loadEnrolment(db, this.#enrolled.id));
     const visitor = await meet(db, this.#caller);
     const page = (await this.#resumeOrTurnAway(visitor)) ?? (await this.#formOrQueue(visitor, hasForm));

@@ -1,5 +1,6 @@
 import { DrizzleQueryError, inArray, sql } from 'drizzle-orm';
 import { UserError } from '../../../shared/errors.ts';
+import { memoize } from '../../../shared/memoize.ts';
 import { createRandom } from '../../../shared/random.ts';
 import { placedRepeatsOf } from '../../../shared/study/outline.ts';
 import { suggest } from '../../../shared/study/suggest.ts';
@@ -14,6 +15,8 @@ import { drawRounds } from '../route/rounds.ts';
 import type { Visitor } from './visitor.ts';
 
 const UNIQUE_VIOLATION = '23505';
+
+const repeatsIn = memoize(placedRepeatsOf);
 
 /** Only a preview may choose its arm. */
 function chosenArm({ run, role, query }: Visitor): string | null {
@@ -118,7 +121,7 @@ export async function enrol(
   // A dry run must repeat exactly. A real pseudonym must not follow from the recruiter's id.
   const name = run.mode === 'simulated' ? digest(run.seed, arrival.externalId) : newSecret();
   const pseudonym = previous?.pseudonym ?? `p-${name.slice(0, 12)}`;
-  const fresh = placedRepeatsOf(run.study)
+  const fresh = repeatsIn(run.study)
     .filter((repeat) => repeat.wave <= run.wave && repeat.role === role)
     .map(({ step: repeat }) => [
       repeat.id,
@@ -127,8 +130,8 @@ export async function enrol(
 
   try {
     return await admit(db, {
-      ...arrival,
       runId: run.id,
+      ...arrival,
       study: run.study.id,
       wave: run.wave,
       role,

@@ -59,5 +59,5 @@ export async function meet(db: Db, caller: Caller): Promise<Visitor> {
   const { role, taken, places, admitted, admissionCap } = latest.quota;
   const hasRoom = taken < places && admitted < admissionCap;
   const identity = await recognise(db, run, arrival, caller.browser);
-  return { ...caller, ...identity, run, role, query, status: latest.status, hasRoom };
+  return { run, role, query, status: latest.status, hasRoom, ...caller, ...identity };
 }

@@ -64,8 +64,8 @@ export function optionField(
 ): Field {
   const scoreOf = (value: Value): Score | undefined => options.find(({ sent }) => sent === value)?.score;
   return {
-    ...fieldBase(asked),
     objectionTo: (value) => (scoreOf(value) ? undefined : objection),
+    ...fieldBase(asked),
     score: (value) => scoreOf(value)!,
     testsOfSent: (test) =>
       options

@@ -78,7 +78,7 @@ export function pageOf(step: SurveyStep, scope: Scope): SurveyPage {
       }
       const id = `q${page.questions.length + 1}`;
       const question = questionOf(item, scope.random(id));
-      page.questions.push({ ...question, id, item, bankItem, showIf: isShown ? undefined : condition });
+      page.questions.push({ id, item, bankItem, showIf: isShown ? undefined : condition, ...question });
       for (const field of question.fields)
         above.set(`${step.id}.${field.name}`, { field, from: field.part ? `${id}.${field.part}` : id });
     }
