@@ -1,4 +1,4 @@
-import { afterEach, beforeEach, expect, test } from 'vitest';
+import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { type MockProvider, startMockProvider } from '../testing/models/mock-provider.ts';
 import { useLab } from '../testing/lab.ts';
 import { createTurnStore } from '../conversations/store.ts';
@@ -101,6 +101,18 @@ test('a call that outlasts its lease is not made twice, as the lease is renewed'
   model.queue({ text: '<reply>Slowly.</reply>', delayMs: 2000 });
   await meet();
   expect(model.requests).toHaveLength(1);
+});
+
+test('a server that cannot renew a lease in time does not take the turn from itself', async () => {
+  const { person } = await meet();
+  model.queue({ text: '<reply>Slowly.</reply>', delayMs: 1000 });
+  await person.send('Hello');
+  await lab.rows(`
+    create function expire() returns trigger language plpgsql as 'begin new.deadline = now(); return new; end';
+    create trigger expire before update on conversations for each row when (new.state = 'owed') execute function expire()`);
+  onTestFinished(async () => void (await lab.rows('drop function expire cascade')));
+  await person.waitForTurn();
+  expect([person.messages.at(-1)!.text, model.requests.length]).toEqual(['Slowly.', 2]);
 });
 
 test('a reply that the screening model withholds is kept for the researcher alone', async () => {

@@ -171,11 +171,15 @@ export class Replies {
     for (const { chat, call } of late) if (!wanted.has(chat.snapshot.id)) call.abort(PERSON_LEFT);
   }
 
-  /** Takes over the turns of servers that died. */
+  /**
+   * Takes over the turns of servers that died. An overloaded server renews its own leases late. Were it to retake
+   * those turns too, it would pay for each twice, and never catch up.
+   */
   async retakeExpired(): Promise<void> {
+    const own = [...this.#underWay.values()].map(({ chat }) => chat.snapshot.id);
     const claims = await this.#claim(sql`id in (
       select c.id from enrolments e join conversations c on c.enrolment_id = e.id
-      where e.ending is null and c.state = 'owed' and c.deadline <= now() and not c.human
+      where e.ending is null and c.state = 'owed' and c.deadline <= now() and not c.human and not c.id = ${anyOf(own)}
       limit 1000 for no key update of c skip locked)`);
     await Promise.all(
       claims.map(async (claim) => {
