@@ -1,9 +1,7 @@
 import { Command } from 'commander';
 import { wholeNumber } from '../server/cli/options/options.ts';
-import { consoleRoutes } from '../server/console/router.ts';
-import { type ConsoleClient, signInAs } from '../server/testing/console-client.ts';
-import { openThrowawayDatabase } from '../server/db/connect.ts';
-import { startServer } from '../server/web/server.ts';
+import { textTable } from '../server/report/terminal.ts';
+import { type ConsoleClient, signInAsNewcomer } from '../server/testing/console-client.ts';
 import { getSession } from '../shared/console/account.ts';
 import type { InputOf, Operation } from '../shared/console/operation.ts';
 import {
@@ -13,24 +11,18 @@ import {
   lookUpPerson,
   searchTranscripts,
 } from '../shared/console/people.ts';
-import { downloadExport, getBlinding, getReport } from '../shared/console/results.ts';
+import { downloadExport, getBlinding, getReport, unblind } from '../shared/console/results.ts';
 import { getRun, listRuns } from '../shared/console/runs.ts';
 import { readAuditLog } from '../shared/console/team.ts';
 import { getProgress, listAlerts } from '../shared/console/watch.ts';
 import { accepted } from '../shared/console/wire.ts';
 import { fillRun } from './console/fill.ts';
+import { timeRequest, type Timing } from './console/time.ts';
+import { besideOption, nameOf, type Subject, withRig } from './load/rig.ts';
 
-async function medianMs(work: () => Promise<unknown>, tries: number): Promise<number> {
-  const times: number[] = [];
-  while (times.length < tries) {
-    const start = performance.now();
-    await work();
-    times.push(performance.now() - start);
-  }
-  return times.sort((a, b) => a - b)[Math.floor(tries / 2)]!;
-}
+type Request = [name: string, work: () => Promise<unknown>, tries?: number];
 
-async function timePages(desk: ConsoleClient, run: string, recruiterId: string): Promise<void> {
+async function requestsOf(desk: ConsoleClient, run: string, recruiterId: string): Promise<Request[]> {
   const ask =
     <O extends Operation>(operation: O, input: InputOf<O>) =>
     async (): Promise<unknown> =>
@@ -41,7 +33,8 @@ async function timePages(desk: ConsoleClient, run: string, recruiterId: string):
     const { next } = await desk.call(searchTranscripts, { ...nowhere, before });
     if (next !== null) await searchAll(next);
   }
-  const pages: [name: string, work: () => Promise<unknown>, tries?: number][] = [
+  return [
+    ['Who is signed in', ask(getSession, {}), 25],
     ['Studies', ask(listRuns, {})],
     ['Run', ask(getRun, { run })],
     ['Watch: progress', ask(getProgress, { run })],
@@ -56,7 +49,7 @@ async function timePages(desk: ConsoleClient, run: string, recruiterId: string):
     ['Transcript with reasoning', ask(getTranscripts, { ...person, withReasoning: true })],
     ['Search: a common word', ask(searchTranscripts, { run, text: 'th' })],
     ['Search: no match, one request', ask(searchTranscripts, nowhere)],
-    ['Search: no match, every message', () => searchAll(), 1],
+    ['Search: no match, every message', () => searchAll(), 3],
     ['Audit log', ask(readAuditLog, {})],
     ['Audit log: no match', ask(readAuditLog, nowhere)],
     ['Results: blinding', ask(getBlinding, { run })],
@@ -64,29 +57,46 @@ async function timePages(desk: ConsoleClient, run: string, recruiterId: string):
     ['Results: report again', ask(getReport, { run })],
     ['Results: export as a zip', ask(downloadExport, { run }), 1],
   ];
-  const floor = await medianMs(ask(getSession, {}), 25);
-  console.log(`Asking who is signed in takes ${floor.toFixed(1)} ms. The last column is the ratio to that.`);
-  for (const [name, work, tries = 5] of pages) {
-    const ms = await medianMs(work, tries);
-    console.log(`${name.padEnd(38)}${ms.toFixed(0).padStart(8)} ms${(ms / floor).toFixed(1).padStart(10)}`);
-  }
+}
+
+interface Options {
+  people: number;
+  only: string;
+  beside?: Subject;
+}
+
+function timeRequests(subject: Subject, { people, only }: Options): Promise<Map<string, Timing>> {
+  return withRig(subject, async (rig) => {
+    const run = await fillRun(rig, people);
+    const { rows } = await rig.database.pool.query<{ messages: string; someone: string }>(
+      'select (select count(*) from messages) as messages, (select min(external_id) from people) as someone',
+    );
+    console.log(`${nameOf(subject)}: ${people} people, ${rows[0]!.messages} messages.`);
+    const desk = await signInAsNewcomer(rig, 'owner');
+    await desk.call(unblind, { run });
+    const timings = new Map<string, Timing>();
+    for (const [name, work, tries = 5] of await requestsOf(desk, run, rows[0]!.someone))
+      if (new RegExp(only).test(name)) timings.set(name, await timeRequest(rig, work, tries));
+    return timings;
+  });
 }
 
 export const command = new Command('console')
   .description("Each of the console's requests, over HTTP, on one very large run.")
   .option('--people <n>', 'people in the run', wholeNumber(100), 100_000)
-  .action(async ({ people }: { people: number }) => {
-    const database = await openThrowawayDatabase({ fsync: false });
-    const server = await startServer(database, { researcherRoutes: consoleRoutes });
-    try {
-      const run = await fillRun(server, people);
-      const { rows } = await database.pool.query<{ messages: string; someone: string }>(
-        'select (select count(*) from messages) as messages, (select min(external_id) from people) as someone',
-      );
-      console.log(`${people} people, ${rows[0]!.messages} messages.`);
-      await timePages(await signInAs(server, 'researcher'), run.id, rows[0]!.someone);
-    } finally {
-      await server.close();
-      await database.close();
-    }
+  .option('--only <pattern>', 'only the requests whose name matches this', '')
+  .addOption(besideOption())
+  .action(async (options: Options) => {
+    const ours = await timeRequests('product', options);
+    const theirs = options.beside && (await timeRequests(options.beside, options));
+    const cellsOf = ({ ms, server, database }: Timing): string[] =>
+      [ms, server, database].map((time) => time.toFixed(0));
+    const lines = [...ours].map(([name, timing]) => {
+      const other = theirs?.get(name);
+      const beside = other ? [...cellsOf(other), (other.ms / timing.ms).toFixed(1)] : [];
+      return { cells: [name, ...cellsOf(timing), ...beside], notes: [] };
+    });
+    const times = ['Server CPU', 'Database CPU'];
+    const heads = ['Request', 'ms', ...times, ...(theirs ? ['Beside, ms', ...times, 'Ratio'] : [])];
+    console.log(textTable(heads, lines).join('\n'));
   });

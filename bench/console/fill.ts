@@ -1,15 +1,15 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type pg from 'pg';
-import { studySchema } from '../../shared/study/study.ts';
-import { studyLink } from '../../server/recruit/links.ts';
-import { launchRun } from '../../server/launch/launch.ts';
-import type { Run } from '../../server/runs/run.ts';
-import { sendCrowd } from '../../server/simulate/crowd.ts';
-import type { Platform } from '../../server/web/platform.ts';
+import type * as Runs from '../../server/runs/run.ts';
+import type * as Crowds from '../../server/simulate/crowd.ts';
+import type { StudyFile } from '../../shared/study/study.ts';
+import type { Rig } from '../load/rig.ts';
 
 /** How many people really take the study. The rest are copies of their rows. */
 const ORIGINALS = 100;
 
-const STUDY = {
+const STUDY: StudyFile = {
   id: 'large',
   arms: [
     { id: 'first', persona: 'guide', control: true },
@@ -43,20 +43,33 @@ async function copyRows(pool: pg.Pool, table: string, copies: number): Promise<v
     insert into ${table} select ${columns} from generate_series(1, ${copies}) n, ${table} order by n`);
 }
 
-/** One run of this many people, with about ten messages each. */
-export async function fillRun({ database: { db, pool }, origin }: Platform, people: number): Promise<Run> {
-  const run = await launchRun(db, studySchema.parse(STUDY), { mode: 'simulated', actor: 'bench' });
-  await sendCrowd(db, run, studyLink(origin, run), { participants: ORIGINALS, seed: 1, dropout: 0.1 });
+/** The id of one run of this many people, with about ten messages each. */
+export async function fillRun(
+  rig: Pick<Rig, 'database' | 'checkout' | 'launch'>,
+  people: number,
+): Promise<string> {
+  const { db, pool } = rig.database;
+  // Only a checkout's own code knows its tables and its protocol.
+  const load = (file: string): Promise<unknown> =>
+    import(pathToFileURL(join(rig.checkout, 'dist/server', file)).href);
+  const { loadRun } = (await load('runs/run.js')) as typeof Runs;
+  const { sendCrowd } = (await load('simulate/crowd.js')) as typeof Crowds;
+  const link = await rig.launch(STUDY);
+  const { rows } = await pool.query<{ id: string }>('select id from runs where study = $1', [STUDY.id]);
+  const run = await loadRun(db, rows[0]!.id);
+  await sendCrowd(db, run, link, { participants: ORIGINALS, seed: 1, dropout: 0.1 });
   await pool.query(`
     insert into events (enrolment_id, type, step, round)
     select id, case when id % 50 = 0 and n = 1 then 'withheld' else 'tab-switch' end, 'chat', 0
     from enrolments, generate_series(1, 3) n;
     insert into help_messages (enrolment_id, "from", text) select min(id), 'participant', 'Help!' from enrolments`);
-  const tables = 'people enrolments answers events help_messages conversations messages reasoning calls';
-  for (const table of tables.split(' ')) await copyRows(pool, table, Math.ceil(people / ORIGINALS) - 1);
+  const copied = await pool.query<{ name: string }>(`
+    select distinct table_name as name from information_schema.columns where table_schema = 'public'
+      and (table_name = 'people' or column_name in ('person_id', 'enrolment_id', 'conversation_id'))`);
+  for (const { name } of copied.rows) await copyRows(pool, name, Math.ceil(people / ORIGINALS) - 1);
   await pool.query(`
     insert into audit_log (actor, action, run_id, details)
     select 'bench', 'view-reasoning', run_id, jsonb_build_object('participant', pseudonym) from enrolments where id % 10 = 0`);
   await pool.query('vacuum analyze');
-  return run;
+  return run.id;
 }
