@@ -1,11 +1,10 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { Command } from 'commander';
-import { group, range } from 'd3-array';
+import { range } from 'd3-array';
 import { textTable } from '../server/report/terminal.ts';
-import { ArmData, type Estimator, type Row } from '../server/stats/arm-data.ts';
+import { packagePath } from '../server/paths.ts';
+import type { Estimator, Row } from '../server/stats/arm-data.ts';
 import { DEFAULT_RESAMPLES, DEFAULT_SEED } from '../server/stats/bootstrap.ts';
-import { estimateTerms } from '../server/stats/estimate.ts';
-import { Adjustment } from '../server/stats/regression/adjust.ts';
 import { csvText } from '../server/tables/write.ts';
 import { createRandom } from '../shared/random.ts';
 
@@ -18,7 +17,32 @@ const estimator: Estimator = {
   rate: false,
 };
 
-// Every side starts from rows in memory, and reports its best CPU time on one thread.
+// Every side starts from rows in memory, in a process of its own, and reports its best CPU time on one thread.
+// Ours is the built code, as loading TypeScript with tsx makes every typed array slower.
+const OURS = `
+import { json } from 'node:stream/consumers';
+import { group, range } from 'd3-array';
+import { ArmData } from './dist/server/stats/arm-data.js';
+import { estimateTerms } from './dist/server/stats/estimate.js';
+import { Adjustment } from './dist/server/stats/regression/adjust.js';
+const { rows, adjusted, repeats, estimator, covariates } = await json(process.stdin);
+function contrasts() {
+  const arms = [...group(rows, (row) => row.arm)].map(([arm, own]) => new ArmData(arm, own, estimator));
+  const [control, ...others] = arms;
+  if (!adjusted)
+    return others.map((arm) => estimateTerms([{ arm, weight: 1 }, { arm: control, weight: -1 }], estimator));
+  const adjustment = new Adjustment(arms, { baseline: false, covariates }, estimator);
+  return others.map((arm) => adjustment.contrast({ [arm.id]: 1, [control.id]: -1 }));
+}
+function once() {
+  const start = process.cpuUsage();
+  contrasts();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+}
+console.log(Math.min(...range(Math.max(3, repeats)).map(once)));
+`;
+
 // SciPy has no studentized interval, so it gives the percentile one, which is its quickest. So are batches of 100.
 const SCIPY = `
 import csv, sys, time, numpy, scipy.stats
@@ -82,31 +106,10 @@ function peerMilliseconds(
   return status === 0 ? Number(stdout) : undefined;
 }
 
-function contrasts({ rows, adjusted }: Work): unknown {
-  const arms = [...group(rows, (row) => row.arm)].map(([arm, own]) => new ArmData(arm, own, estimator));
-  const [control, others] = [arms[0]!, arms.slice(1)];
-  if (!adjusted)
-    return others.map((arm) =>
-      estimateTerms(
-        [
-          { arm, weight: 1 },
-          { arm: control, weight: -1 },
-        ],
-        estimator,
-      ),
-    );
-  const adjustment = new Adjustment(arms, { baseline: false, covariates: COVARIATES }, estimator);
-  return others.map((arm) => adjustment.contrast({ [arm.id]: 1, [control.id]: -1 }));
-}
-
 function ourMilliseconds(work: Work): number {
-  const once = (): number => {
-    const start = process.cpuUsage();
-    contrasts(work);
-    const { user, system } = process.cpuUsage(start);
-    return (user + system) / 1000;
-  };
-  return Math.min(...range(Math.max(3, work.repeats)).map(once));
+  const input = JSON.stringify({ ...work, estimator, covariates: COVARIATES });
+  const options = { input, cwd: packagePath(), encoding: 'utf8' } as const;
+  return Number(execFileSync(process.execPath, ['--input-type=module', '-e', OURS], options));
 }
 
 function inventWorks(): Work[] {
@@ -140,8 +143,8 @@ function inventWorks(): Work[] {
       adjusted: true,
       repeats: 5,
     },
-    { name: 'HC2, 2 arms, 26,000 rows', rows: invent(26_000, 2, rating), adjusted: true, repeats: 15 },
-    { name: 'HC2, 26 arms, 26,000 rows', rows: invent(26_000, 26, rating), adjusted: true, repeats: 10 },
+    { name: 'HC2, 2 arms, 26,000 rows', rows: invent(26_000, 2, rating), adjusted: true, repeats: 30 },
+    { name: 'HC2, 26 arms, 26,000 rows', rows: invent(26_000, 26, rating), adjusted: true, repeats: 30 },
     { name: 'HC2, 300 arms, 26,000 rows', rows: invent(26_000, 300, rating), adjusted: true, repeats: 1 },
     {
       name: 'CR2, 26 arms, 780 messages',

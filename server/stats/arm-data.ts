@@ -47,6 +47,15 @@ export interface Estimator extends Settings {
   extremes?: Range;
 }
 
+function distinct(rows: readonly Row[], nameOf: (row: Row) => string | null): Set<string> {
+  const names = new Set<string>();
+  for (let at = 0; at < rows.length; at++) {
+    const name = nameOf(rows[at]!);
+    if (name !== null) names.add(name);
+  }
+  return names;
+}
+
 /** One arm's rows of one outcome, with what its contrasts share. */
 export class ArmData {
   readonly id: string;
@@ -63,10 +72,8 @@ export class ArmData {
   constructor(id: string, rows: readonly Row[], settings: Settings) {
     this.id = id;
     this.rows = rows;
-    this.people = new Set(rows.map((row) => row.participant));
-    this.clusters = new Set(
-      rows.map((row) => row.cluster ?? row.partner).filter((name) => name !== null),
-    ).size;
+    this.people = distinct(rows, (row) => row.participant);
+    this.clusters = distinct(rows, (row) => row.cluster ?? row.partner).size;
     this.sample = sampleOf(this.hasRepeats ? this.#valuesByPerson() : rows.map((row) => row.value));
     this.#settings = settings;
   }

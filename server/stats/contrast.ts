@@ -15,8 +15,16 @@ export function termsOf(
 }
 
 export function sharePeople(arms: readonly ArmData[]): boolean {
-  const people = arms.flatMap((arm) => [...arm.people]);
-  return new Set(people).size < people.length;
+  // Copying costs more than looking up, so the first arm's people and the last's are never copied.
+  const [first, ...others] = arms;
+  const between = new Set<string>();
+  return others.some((arm, index) => {
+    for (const person of arm.people) {
+      if (first!.people.has(person) || between.has(person)) return true;
+      if (index < others.length - 1) between.add(person);
+    }
+    return false;
+  });
 }
 
 /** The bootstrap interval that stands beside a rate's. It is left out where it would have no width. */

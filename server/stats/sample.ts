@@ -1,5 +1,4 @@
 import { sum } from 'd3-array';
-import { rangeOf } from './numbers.ts';
 
 /** One arm's values, reduced to what intervals need. People are in order of value, so row order never matters. */
 export interface Sample {
@@ -24,24 +23,23 @@ export type Weighted<T> = T & { weight: number };
 type People = readonly number[] | readonly (readonly number[])[];
 
 /** Every estimate starts here, and d3's sums would pass over a NaN as if it were 0. */
-function checked(value: number): number {
-  if (Number.isFinite(value)) return value;
+function totalOf(values: Float64Array): number {
+  let total = 0;
+  for (let at = 0; at < values.length; at++) total += values[at]!;
+  if (Number.isFinite(total)) return total;
   throw new RangeError('A sample holds a value that is not a number.');
 }
 
 function totalsOf(people: People): { totals: Float64Array; sizes: Float64Array } {
   if (people.every((person) => typeof person === 'number')) {
     return {
-      totals: new Float64Array(people).map(checked).sort(),
+      totals: new Float64Array(people).sort(),
       sizes: new Float64Array(people.length).fill(1),
     };
   }
   const units = people
     .map((values) => ({
-      total: sum(
-        values.toSorted((a, b) => a - b),
-        checked,
-      ),
+      total: totalOf(new Float64Array(values).sort()),
       size: values.length,
     }))
     .sort((a, b) => a.total - b.total || a.size - b.size);
@@ -53,12 +51,14 @@ function totalsOf(people: People): { totals: Float64Array; sizes: Float64Array }
 
 export function sampleOf(people: People): Sample {
   const { totals, sizes } = totalsOf(people);
-  const rows = sum(sizes);
-  const mean = sum(totals) / rows;
-  const noise = 1e-11 * Math.max(0, ...rangeOf(totals).filter(Number.isFinite).map(Math.abs));
-  const residuals = totals.map((total, index) => total - sizes[index]! * mean);
-  if (residuals.every((residual) => Math.abs(residual) <= noise)) residuals.fill(0);
-  const squares = sum(residuals, (residual) => residual ** 2);
+  const rows = totalOf(sizes);
+  const mean = totalOf(totals) / rows;
+  const noise = 1e-11 * Math.max(Math.abs(totals[0] ?? 0), Math.abs(totals.at(-1) ?? 0));
+  const residuals = new Float64Array(totals.length);
+  let squares = 0;
+  for (let at = 0; at < totals.length; at++)
+    squares += (residuals[at] = totals[at]! - sizes[at]! * mean) ** 2;
+  if (residuals.every((residual) => Math.abs(residual) <= noise)) residuals.fill((squares = 0));
   const variance = squares && ((squares / rows ** 2) * totals.length) / (totals.length - 1);
   return { people: totals.length, rows, mean, variance, residuals, sizes, noise };
 }

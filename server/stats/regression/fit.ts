@@ -1,6 +1,7 @@
 import { ascending, group, min, range } from 'd3-array';
 import type { Regression } from '../../../shared/results.ts';
 import type { ArmData, Row } from '../arm-data.ts';
+import { sharePeople } from '../contrast.ts';
 import type { Spread } from '../sample.ts';
 import { type TTest, tTest } from '../significance.ts';
 import { type Combination, dot, LeastSquares } from './least-squares.ts';
@@ -21,11 +22,9 @@ export interface Predictors {
 
 /** Whether a row has every value that the regression needs. */
 export function isComplete(row: Row, { baseline, covariates, moderator }: Predictors): boolean {
-  return (
-    (!baseline || row.pre !== null) &&
-    (moderator === undefined || typeof row.moderator === 'number') &&
-    covariates.every((_, index) => (row.covariates?.[index] ?? null) !== null)
-  );
+  for (let index = 0; index < covariates.length; index++)
+    if ((row.covariates?.[index] ?? null) === null) return false;
+  return (!baseline || row.pre !== null) && (moderator === undefined || typeof row.moderator === 'number');
 }
 
 interface Column {
@@ -34,16 +33,37 @@ interface Column {
   listed: boolean;
 }
 
+function numbersOf(rows: readonly Row[], valueOf: (row: Row) => number): Float64Array {
+  const numbers = new Float64Array(rows.length);
+  for (let at = 0; at < rows.length; at++) numbers[at] = valueOf(rows[at]!);
+  return numbers;
+}
+
 /** Numbers make one column. Texts are categories, and each but the first gets a column of 0 and 1. */
-function columnsOf(name: string, values: readonly (number | string)[]): Column[] {
-  if (values.every((value) => typeof value === 'number'))
-    return [{ name, values: new Float64Array(values), listed: true }];
+function columnsOf(name: string, rows: readonly Row[], index: number): Column[] {
+  const numbers = new Float64Array(rows.length);
+  let at = 0;
+  for (; at < rows.length; at++) {
+    const value = rows[at]!.covariates![index];
+    if (typeof value !== 'number') break;
+    numbers[at] = value;
+  }
+  if (at === rows.length) return [{ name, values: numbers, listed: true }];
+  const values = rows.map((row) => row.covariates![index]!);
   const categories = [...new Set(values)].sort(ascending);
   return categories.slice(1).map((category) => ({
     name: `${name}=${category}`,
     values: new Float64Array(values.map((value) => Number(value === category))),
     listed: categories.length <= LISTED_CATEGORIES,
   }));
+}
+
+/** Each row's arm, for rows that come arm by arm. */
+function positionsOf(arms: readonly ArmData[], length: number): Int32Array {
+  const positions = new Int32Array(length);
+  let start = 0;
+  arms.forEach(({ rows }, position) => positions.fill(position, start, (start += rows.length)));
+  return positions;
 }
 
 /** Errors by whichever of person and cluster holds the other, or by both at once if they cross. */
@@ -62,7 +82,7 @@ function errorsOf(
   const personOf = (row: number): string => rows[row]!.participant;
   const clusterOf = (row: number): string => arms[fit.arms[row]!]!.clusterOf(rows[row]!);
   if (!arms.some((arm) => arm.hasClusters)) {
-    const isOneRowEach = new Set(rows.map((row) => row.participant)).size === rows.length;
+    const isOneRowEach = !arms.some((arm) => arm.hasRepeats) && !sharePeople(arms);
     return isOneRowEach ? { errors: robustErrors(fit), clusters: rows.length } : by(rowsBy(personOf));
   }
   const people = rowsBy(personOf);
@@ -103,23 +123,18 @@ export class Fit {
   /** Every arm has rows, and every row is complete. */
   constructor(arms: readonly ArmData[], predictors: Predictors) {
     const rows = (this.rows = ([] as Row[]).concat(...arms.map((arm) => arm.rows)));
-    const numbers = (valueOf: (row: Row) => number): Float64Array => new Float64Array(rows.map(valueOf));
+    const numbers = (valueOf: (row: Row) => number): Float64Array => numbersOf(rows, valueOf);
     this.#arms = arms;
     this.#positions = new Map(arms.map(({ id }, index) => [id, index]));
     this.#predictors = predictors;
     this.#columns = [
       ...(predictors.baseline ? [{ name: 'pre', values: numbers((row) => row.pre!), listed: true }] : []),
-      ...predictors.covariates.flatMap((name, index) =>
-        columnsOf(
-          name,
-          rows.map((row) => row.covariates![index]!),
-        ),
-      ),
+      ...predictors.covariates.flatMap((name, index) => columnsOf(name, rows, index)),
     ];
     const outcome = numbers((row) => (predictors.baseline ? row.post! : row.value));
     this.#fit = new LeastSquares({
       outcome,
-      arms: new Int32Array(rows.map((row) => this.#positions.get(row.arm)!)),
+      arms: positionsOf(arms, rows.length),
       armCount: arms.length,
       covariates: this.#columns.map(({ values }) => values),
       moderator: predictors.moderator === undefined ? undefined : numbers((row) => row.moderator!),

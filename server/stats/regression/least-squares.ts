@@ -46,13 +46,25 @@ export function principalAxes(vectors: readonly Float64Array[]): { value: number
   return realEigenvalues.map((value, index) => ({ value, axis: eigenvectorMatrix.getColumn(index) }));
 }
 
+/** Adds a multiple of a vector to the start of `total`. */
+export function addMultiple(total: Float64Array, vector: Float64Array, weight: number): void {
+  if (weight === 0) return;
+  for (let at = 0; at < vector.length; at++) total[at]! += weight * vector[at]!;
+}
+
 export function weightedSum(vectors: readonly Float64Array[], weights: readonly number[]): Float64Array {
   const total = new Float64Array(vectors[0]!.length);
-  vectors.forEach((vector, index) => {
-    const weight = weights[index]!;
-    for (let at = 0; at < total.length; at++) total[at]! += weight * vector[at]!;
-  });
+  vectors.forEach((vector, index) => addMultiple(total, vector, weights[index]!));
   return total;
+}
+
+/** Each value's distance from `origin`, over the length of all those distances. */
+function standardised(values: Float64Array, origin: number): { scaled: Float64Array; scale: number } {
+  const scaled = new Float64Array(values.length);
+  for (let row = 0; row < values.length; row++) scaled[row] = values[row]! - origin;
+  const scale = Math.sqrt(dot(scaled, scaled)) || 1;
+  for (let row = 0; row < values.length; row++) scaled[row]! /= scale;
+  return { scaled, scale };
 }
 
 /**
@@ -79,8 +91,10 @@ export class LeastSquares {
   constructor({ outcome, arms, armCount, covariates, moderator }: Model) {
     this.arms = arms;
     const sizes = (this.#sizes = new Float64Array(armCount));
-    for (const arm of arms) sizes[arm]!++;
-    this.own.push(outcome.map((_, row) => 1 / Math.sqrt(sizes[arms[row]!]!)));
+    const levels = new Float64Array(arms.length);
+    for (let row = 0; row < arms.length; row++) sizes[arms[row]!]!++;
+    for (let row = 0; row < arms.length; row++) levels[row] = 1 / Math.sqrt(sizes[arms[row]!]!);
+    this.own.push(levels);
     if (moderator) {
       const centred = moderator.slice();
       const means = this.#takeOutArms(centred).map((along, arm) => along / Math.sqrt(sizes[arm]!));
@@ -94,9 +108,7 @@ export class LeastSquares {
     }
     const withinArms = covariates.map((values) => {
       const origin = values[0]!;
-      const shifted = values.map((value) => value - origin);
-      const scale = Math.sqrt(dot(shifted, shifted)) || 1;
-      const scaled = shifted.map((value) => value / scale);
+      const { scaled, scale } = standardised(values, origin);
       this.#covariates.push({ origin, scale, byArm: this.#takeOutArms(scaled) });
       return scaled;
     });
