@@ -114,7 +114,11 @@ export const searchTranscripts = operation({
     seat: messageSchema.shape.seat.optional(),
     before,
   }),
-  output: z.object({ hits: z.array(hitSchema), next }),
+  output: z.object({
+    hits: z.array(hitSchema),
+    next,
+    left: z.int().describe('How many people are still to be searched.'),
+  }),
 });
 
 export const getHelpThread = operation({

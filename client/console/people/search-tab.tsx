@@ -58,6 +58,7 @@ function Hits(input: { run: string; text: string; seat?: Hit['seat'] }): ReactNo
   }, [goesOn, pages, isFetching, fetchNextPage]);
 
   if (error) return <Failure error={error} retry={refetch} />;
+  const left = data?.pages.at(-1)?.left;
   const isSearching = isFetching || goesOn;
   if (!isSearching && hits.length === 0) return <Empty icon={SearchX} title="No message holds this phrase" />;
   return (
@@ -65,7 +66,7 @@ function Hits(input: { run: string; text: string; seat?: Hit['seat'] }): ReactNo
       <Group gap="xs" component="output" c="dimmed" fz="sm">
         {isSearching && <Loader size="xs" />}
         {isSearching
-          ? 'Searching…'
+          ? `Searching…${left ? ` ${formatPeople(left)} to go.` : ''}`
           : `${hasNextPage ? 'The newest ' : ''}${formatPeople(hits.length)}, each with their first match.`}
       </Group>
       {hits.map((hit) => (

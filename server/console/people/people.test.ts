@@ -1,9 +1,11 @@
+import { sql } from 'drizzle-orm';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import * as people from '../../../shared/console/people.ts';
-import { findPhrase, phrasePattern } from '../../../shared/console/phrase.ts';
+import { findPhrase } from '../../../shared/console/phrase.ts';
 import { listAlerts } from '../../../shared/console/watch.ts';
 import { CHAT, CONSENT, DEBRIEF, useLab } from '../../testing/lab.ts';
+import { holdsPhrase, mayHoldPhrase } from '../lists.ts';
 import { consoleRoutes } from '../router.ts';
 import { signInAs } from '../../testing/console-client.ts';
 
@@ -140,6 +142,7 @@ test('pages of people and of hits hold everyone once, newest first', async () =>
       everyone.map(({ pseudonym }) => pseudonym),
     );
   }
+  expect((await desk.call(people.searchTranscripts, { run: run.id, ...searching })).left).toBe(5);
   expect((await desk.call(people.searchTranscripts, { run: run.id, text: 'I.don' })).hits).toEqual([]);
 });
 
@@ -151,9 +154,8 @@ test('PostgreSQL and JavaScript both find any phrase, whatever characters it hol
   await fc.assert(
     fc.asyncProperty(fc.string({ unit: characters, minLength: 1 }), async (phrase) => {
       const text = `before ${phrase} after`;
-      expect(await lab.rows('select $1 ~ $2 as found', text, phrasePattern(phrase))).toEqual([
-        { found: true },
-      ]);
+      const found = sql`select ${holdsPhrase(sql`${text}`, phrase)} and ${mayHoldPhrase(sql`${text}::text`, phrase)} as found`;
+      expect((await lab.db.execute(found)).rows).toEqual([{ found: true }]);
       expect(findPhrase(text, phrase)).toBeDefined();
     }),
     { seed: 1, numRuns: 300 },

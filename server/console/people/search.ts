@@ -1,6 +1,6 @@
 // An index on the words would slow every turn of every chat. So a request reads the messages of a bounded
 // number of people, and says where to go on.
-import { and, desc, eq, isNotNull, lt, sql } from 'drizzle-orm';
+import { and, desc, eq, isNotNull, lt, type SQL, sql } from 'drizzle-orm';
 import type { z } from 'zod';
 import type { Hit, searchTranscripts } from '../../../shared/console/people.ts';
 import { findPhrase } from '../../../shared/console/phrase.ts';
@@ -8,11 +8,11 @@ import { recruiterIds, sideOfMessage } from '../../conversations/seats.ts';
 import { conversations, messages } from '../../db/schema/chat.ts';
 import { enrolments } from '../../db/schema/enrolments.ts';
 import { loadRun } from '../../runs/run.ts';
-import { holdsPhrase, PAGE_SIZE, pageOf } from '../lists.ts';
+import { holdsPhrase, mayHoldPhrase, PAGE_SIZE, pageOf } from '../lists.ts';
 import type { Context } from '../route.ts';
 import { type Identifiers, redactorFor } from './redact.ts';
 
-const PEOPLE_PER_REQUEST = 4000;
+const PEOPLE_PER_REQUEST = 10_000;
 const MARGIN = 90;
 
 type Match = Identifiers & Pick<Hit, 'step' | 'seat' | 'at'> & { text: string };
@@ -24,15 +24,26 @@ function excerptOf(text: string, phrase: string): string | undefined {
   return `${from > 0 ? '…' : ''}${text.slice(from, to)}${to < text.length ? '…' : ''}`;
 }
 
+/** The ids of those among some people whose chats may hold the phrase. One pass over the messages finds them all. */
+function candidates(people: SQL, phrase: string): SQL {
+  return sql`array(
+    with people as (select id from enrolments where ${people}),
+    held as (
+      select id as chat, enrolment_id from conversations where enrolment_id = any(array(table people))
+      union all select conversation_id, enrolment_id from seats where enrolment_id = any(array(table people)))
+    select enrolment_id from held where chat in (
+      select conversation_id from messages
+      where conversation_id = any(array(select chat from held)) and ${mayHoldPhrase(messages.text, phrase)}))`;
+}
+
 export async function search(
   input: z.output<typeof searchTranscripts.input>,
   { db, member }: Context,
 ): Promise<z.input<typeof searchTranscripts.output>> {
   const run = await loadRun(db, input.run);
-  const remaining = and(
-    eq(enrolments.runId, run.id),
-    lt(enrolments.id, input.before ?? Number.MAX_SAFE_INTEGER),
-  );
+  const olderThan = (id = Number.MAX_SAFE_INTEGER): SQL =>
+    and(eq(enrolments.runId, run.id), lt(enrolments.id, id))!;
+  const remaining = olderThan(input.before);
   const [last] = await db
     .select({ id: enrolments.id })
     .from(enrolments)
@@ -40,6 +51,8 @@ export async function search(
     .orderBy(desc(enrolments.id))
     .offset(PEOPLE_PER_REQUEST - 1)
     .limit(1);
+
+  const covered = sql`${remaining} and ${enrolments.id} >= ${last?.id ?? 0}`;
 
   const { text, createdAt } = messages;
   // Masking may hide the phrase in a person's first matches, so all of theirs are read.
@@ -69,7 +82,7 @@ export async function search(
       .select({ id: enrolments.id, participant: enrolments.pseudonym, found: matches.found })
       .from(enrolments)
       .crossJoinLateral(matches)
-      .where(and(remaining, sql`${enrolments.id} >= ${last?.id ?? 0}`, isNotNull(matches.found)))
+      .where(and(sql`${enrolments.id} = any(${candidates(covered, input.text)})`, isNotNull(matches.found)))
       .orderBy(desc(enrolments.id))
       .limit(PAGE_SIZE + 1),
   );
@@ -83,5 +96,6 @@ export async function search(
     }
     return [];
   });
-  return { hits, next: next ?? last?.id ?? null };
+  const before = next ?? last?.id ?? null;
+  return { hits, next: before, left: before === null ? 0 : await db.$count(enrolments, olderThan(before)) };
 }
