@@ -12,10 +12,10 @@ import { timingOf } from '../../shared/study/timing.ts';
 import { rangeOf, tidy } from '../stats/numbers.ts';
 import type { Table } from '../tables/table.ts';
 
-type Answer = Record<'participant' | 'arm' | 'value', string>;
+type Answer = Record<'arm' | 'value', string>;
 
 /** Closed questions that everyone is asked once, apart from checks and from outcomes. Baselines are among them. */
-export function backgroundOf(study: Study): CatalogueEntry[] {
+function backgroundOf(study: Study): CatalogueEntry[] {
   const timing = timingOf(study);
   // An exclusion that is decided after the treatment is about conduct in the study, and not about the person.
   const lateExclusions = measuresIn(study.analysis.exclusions).filter((name) =>
@@ -44,8 +44,16 @@ export function backgroundOf(study: Study): CatalogueEntry[] {
   );
 }
 
+/** Those of people who were given an arm. An export from an earlier version has no column of answers. */
+function answersTo({ name }: CatalogueEntry, people: Table, participants: ParticipantRow[]): Answer[] {
+  const column = [`answer.${name}`, name].find((other) => people.columns.includes(other));
+  return (column ? people.texts(column) : [])
+    .map((value, index) => ({ arm: participants[index]!.arm, value }))
+    .filter((answer): answer is Answer => answer.arm !== null && answer.value !== '');
+}
+
 function summaryOf(values: number[]): Characteristic['everyone'] {
-  const sorted = values.toSorted((a, b) => a - b);
+  const sorted = new Float64Array(values).sort();
   const [centre, sd] = [mean(sorted), deviation(sorted)].map((value) =>
     value === undefined ? null : tidy(value),
   );
@@ -121,22 +129,15 @@ function minutesOf(people: Table, participants: ParticipantRow[]): Description['
 export function describeRun(
   study: Study,
   participants: ParticipantRow[],
-  { people, responses, isLive }: { people: Table; responses?: Table; isLive: boolean },
+  { people, isLive }: { people: Table; isLive: boolean },
 ): Description {
   const arms = armsOf(study);
   const timing = timingOf(study);
-  const assigned = new Set(participants.flatMap(({ participant, arm }) => (arm === null ? [] : participant)));
-  const answers = group(
-    (responses?.records(['participant', 'arm', 'step', 'question', 'value']) ?? []).filter(
-      ({ participant, value }) => value !== '' && assigned.has(participant),
-    ),
-    ({ step, question }) => `${step}.${question}`,
-  );
   const characteristics = backgroundOf(study).flatMap((measure) => {
     const compared =
       arms.length > 1 && !timing.isAfterTreatment(measure.name) ? arms.map(({ id }) => id) : [];
-    const own = answers.get(measure.name);
-    return own ? characteristicsOf(measure, own, compared) : [];
+    const answers = answersTo(measure, people, participants);
+    return answers.length > 0 ? characteristicsOf(measure, answers, compared) : [];
   });
   const byArm = group(participants, ({ arm }) => arm);
   const chats = arms.flatMap(({ id }) => {

@@ -123,11 +123,10 @@ function valuesOf(person: ParticipantData, catalogue: Catalogue, implied: Catalo
   const put = (name: string): ByItem => values.get(name) ?? values.set(name, new Map()).get(name)!;
   const isSettled = (measure: CatalogueEntry, item: string | null): boolean =>
     [undefined, 'left'].includes(unfinished(person, measure, item));
+  const underWay = (person.steps ?? []).filter(({ state }) => state !== 'done').map(({ step }) => `${step}.`);
   for (const { name, item, value } of person.measures) {
     const measure = catalogue.get(name);
-    const isUnderWay = person.steps?.some(
-      ({ step, state }) => name.startsWith(`${step}.`) && state !== 'done',
-    );
+    const isUnderWay = underWay.some((prefix) => name.startsWith(prefix));
     const isPartial = isUnderWay || value === measure?.whenMissing;
     if (!measure || !isPartial || isSettled(measure, item)) put(name).set(item, value);
   }

@@ -25,7 +25,7 @@ import { rangeOfValues } from '../stats/outcome.ts';
 import { readTable } from '../tables/read.ts';
 import type { Table } from '../tables/table.ts';
 import { addedContrast, levelsOf, MAX_LEVELS } from './choices.ts';
-import { backgroundOf, describeRun } from './description.ts';
+import { describeRun } from './description.ts';
 import { editedStudyFiles, frozenRunsIn, readRunFacts } from './frozen-runs.ts';
 import { factColumnsOf } from './observe.ts';
 import { type Plan, plansOf } from './plan.ts';
@@ -222,11 +222,6 @@ export async function readExport(folder: string, request: ExportRequest = {}): P
 /** Analyses an export from its files alone. The export itself calls this, so results.json can always be made again. */
 export async function analyseExport(folder: string, request: ExportRequest = {}): Promise<Results> {
   const plans = await readExport(folder, request);
-  const path = join(folder, 'responses.csv');
-  const responses =
-    existsSync(path) && plans.some(({ plan }) => backgroundOf(plan.study).length > 0)
-      ? await readTable(path, { unescape: true })
-      : undefined;
   const [latest, ...others] = plans.map(({ plan, dataset, people }, index): RunResults => {
     const results = analysePlan(plan, dataset, {
       // The latest runs may have arms that the others lack.
@@ -236,7 +231,7 @@ export async function analyseExport(folder: string, request: ExportRequest = {})
     const isLive = dataset.run?.mode === 'live';
     return {
       ...results,
-      description: describeRun(plan.study, dataset.participants, { people, responses, isLive }),
+      description: describeRun(plan.study, dataset.participants, { people, isLive }),
     };
   });
   if (others.length === 0) return latest!;

@@ -25,11 +25,13 @@ export function answerColumns(studies: Study[], taken: string[]): AnswerColumns 
   }
   return {
     fields,
-    cellsOf: (measures, mask) =>
-      Object.fromEntries(
-        measures
-          .filter(({ name }) => columns.has(name))
-          .map(({ name, value }) => [columns.get(name), typeof value === 'string' ? mask(value) : value]),
-      ),
+    cellsOf(measures, mask) {
+      const cells: Record<string, Cell> = {};
+      for (const { name, value } of measures) {
+        const column = columns.get(name);
+        if (column) cells[column] = typeof value === 'string' ? mask(value) : value;
+      }
+      return cells;
+    },
   };
 }

@@ -59,7 +59,7 @@ function headOf(chat: ExportedChat, { recruiterId }: ExportedPerson): Head {
   const { record, visit, holders, actionToken, group } = chat;
   const [who, where] = [whoIs(record), whereIs(visit)];
   const conversation = `${group ?? who.participant}:${where.step}:${where.round}`;
-  const shared = { conversation, ...who, ...where };
+  const shared = Object.assign({ conversation }, who, where);
   const [csv, json] = [csvLine(Object.values(shared)).slice(0, -1), JSON.stringify(shared).slice(1, -1)];
   return {
     who,
@@ -109,7 +109,7 @@ export function chatWriter(tx: Queryable, files: Files, masker: Masker, withReas
 
   function writeCall(call: CallRow, head: Head): void {
     const message = call.seq === null ? null : `${head.conversation}:${call.seq}`;
-    addCall(Object.assign(call, head.who, { message, error: mask(call.error, head) }));
+    addCall(call, head.who, { message, error: mask(call.error, head) });
   }
 
   function writeReasoning(row: ReasoningRow, head: Head): void {

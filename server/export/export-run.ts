@@ -1,6 +1,8 @@
 import { chmod, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { inArray, sql } from 'drizzle-orm';
 import type { Results } from '../../shared/results.ts';
 import { studyFileOf } from '../analysis/frozen-runs.ts';
 import { plansOf } from '../analysis/plan.ts';
@@ -8,6 +10,7 @@ import { resultsCsv, resultsJson } from '../report/results-files.ts';
 import { rScript } from '../report/r-script.ts';
 import type { Database, Db, Queryable } from '../db/connect.ts';
 import { beforeInterrupt } from '../db/interrupt.ts';
+import { enrolments } from '../db/schema/enrolments.ts';
 import { shownId } from '../recruit/recruits.ts';
 import { audit } from '../runs/audit.ts';
 import { passBlinding } from '../runs/blinding.ts';
@@ -16,6 +19,7 @@ import { analyseExport } from '../analysis/read-export.ts';
 import { chatWriter } from './chats.ts';
 import { KEY, RESULT_FIELDS, WORKBOOK } from './codebook.ts';
 import { type Cohort, cohortOf, factsOf } from './cohort.ts';
+import { inSnapshot, readAhead } from './cursor.ts';
 import { dataPackage, MANIFEST } from './package/data-package.ts';
 import { type Field, Files } from './files.ts';
 import { checkFolder, replaceExport } from './package/folder.ts';
@@ -36,6 +40,8 @@ export interface ResultsOptions {
   unblind?: boolean;
   /** Joins all the study's runs of each wave. */
   pool?: boolean;
+  /** Is told the share of people who have been read. */
+  onProgress?: (share: number) => unknown;
 }
 
 export interface ExportOptions extends ResultsOptions {
@@ -71,18 +77,34 @@ function keyWriter(files: Files): Writer {
   };
 }
 
+/** After so many people, the queries that read ahead get their turn. */
+const PEOPLE_PER_TURN = 25;
+
 /** Writes what the analysis reads, and whatever `more` adds, from one snapshot of the database. */
 async function writeTables(
   db: Db,
   cohort: Cohort,
-  { files, masker, merged }: { files: Files; masker: Masker; merged?: Merged },
+  {
+    files,
+    masker,
+    merged,
+    onProgress,
+  }: { files: Files; masker: Masker; merged?: Merged } & Pick<ResultsOptions, 'onProgress'>,
   more: (tx: Queryable) => Writer[] = () => [],
 ): Promise<void> {
   const { latest } = cohort;
-  const snapshot = { isolationLevel: 'repeatable read', accessMode: 'read only' } as const;
-  await db.transaction(async (tx) => {
+  await inSnapshot(db, async (ofPeople, tx) => {
     const addParticipant = participantWriter(files, plansOf(cohort.runs), masker, merged?.fields);
     const writers = more(tx);
+    const enrolled = await tx.$count(
+      enrolments,
+      inArray(
+        enrolments.runId,
+        cohort.runs.map(({ id }) => id),
+      ),
+    );
+    // The planner would read a whole table for each page of people, if it is small enough to look cheap.
+    await ofPeople.execute(sql`set local enable_seqscan = off`);
     files.text(
       { path: 'run.json', description: 'Facts about the run that the analysis needs and no table holds.' },
       `${JSON.stringify(await factsOf(tx, cohort), null, 2)}\n`,
@@ -93,12 +115,18 @@ async function writeTables(
     );
     for (const { id, source } of cohort.runs.filter(({ hash }) => hash !== latest.hash))
       files.text({ path: studyFileOf(id), description: `The study as it was frozen for ${id}.` }, source);
-    for await (const people of peopleOf(tx, cohort)) {
-      for (const person of people)
-        addParticipant({ ...person, merged: merged?.values.get(person.records[0]!.enrolment.pseudonym) });
+    let done = 0;
+    for await (const people of readAhead(peopleOf(ofPeople, cohort))) {
+      for (const [index, person] of people.entries()) {
+        person.merged = merged?.values.get(person.records[0]!.enrolment.pseudonym);
+        addParticipant(person);
+        done += person.records.length;
+        if (index % PEOPLE_PER_TURN === 0) await setImmediate();
+      }
       for (const write of writers) await write(people);
+      await onProgress?.(done / enrolled);
     }
-  }, snapshot);
+  });
   files.flush();
 }
 
@@ -147,7 +175,7 @@ export async function exportRun({ db }: Database, run: Run, options: ExportOptio
     );
     const merged = await mergeFiles(db, cohort, merge, masker);
     await joinJudged(cohort, options.judged ?? [], merged);
-    await writeTables(db, cohort, { files, masker, merged }, (tx) => [
+    await writeTables(db, cohort, { files, masker, merged, onProgress: options.onProgress }, (tx) => [
       responseWriter(files, masker),
       drawWriter(files),
       pageWriter(files),
@@ -182,7 +210,7 @@ export async function withTablesOf<T>(
 ): Promise<T> {
   const cohort = await cohortOf(db, run, options.pool);
   await db.transaction((tx) => passBlinding(tx, run, options));
-  return readTables(db, cohort, read);
+  return readTables(db, cohort, read, options.onProgress);
 }
 
 /** The same with no regard to blinding, so whoever calls it must let no estimate out. */
@@ -190,13 +218,13 @@ export async function readTables<T>(
   db: Db,
   cohort: Cohort,
   read: (folder: string) => Promise<T>,
+  onProgress?: ResultsOptions['onProgress'],
 ): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), 'suasion-results-'));
   const remove = (): Promise<void> => rm(folder, { recursive: true, force: true });
   const cancel = beforeInterrupt(remove);
   try {
-    const [files, masker] = [new Files(folder), createMasker([])];
-    await writeTables(db, cohort, { files, masker }, () => [responseWriter(files, masker)]);
+    await writeTables(db, cohort, { files: new Files(folder), masker: createMasker([]), onProgress });
     return await read(folder);
   } finally {
     await remove().finally(cancel);

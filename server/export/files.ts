@@ -45,10 +45,21 @@ export class Files {
     writer.write(bytes);
   }
 
-  csv<Info extends FileInfo>(info: Info): (row: Row<Info>) => void {
-    const columns = Object.keys(info.fields ?? {}) as (keyof Row<Info>)[];
+  /** A row can be given in parts, of which later ones win. Spreading them into one object would triple the cost. */
+  csv<Info extends FileInfo>(info: Info): (...parts: (Row<Info> | undefined)[]) => void {
+    const positions = new Map(Object.keys(info.fields ?? {}).map((column, index) => [column, index]));
+    const cells = Array.from<Cell>({ length: positions.size });
     const add = this.text(info, headerOf(info));
-    return (row) => add(csvLine(columns.map((column) => row[column])));
+    return (...parts: (Record<string, Cell> | undefined)[]) => {
+      cells.fill(null);
+      for (const part of parts) {
+        for (const column in part) {
+          const position = positions.get(column);
+          if (position !== undefined) cells[position] = part[column];
+        }
+      }
+      add(csvLine(cells));
+    };
   }
 
   flush(): void {

@@ -35,5 +35,5 @@ export function observationWriter(files: Files, studies: Study[]): (row: Observa
     ...Object.fromEntries(studies.flatMap(predictorFields)),
   };
   const add = files.csv({ ...OBSERVATIONS, fields });
-  return ({ predictors, ...row }) => add({ ...row, ...predictors });
+  return (row) => add(row as Omit<ObservationRow, 'predictors'>, row.predictors);
 }

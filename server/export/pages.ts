@@ -34,7 +34,7 @@ export function pageWriter(files: Files): Writer {
       for (const visit of record.visits.filter(({ instance }) => instance.step.kind !== 'consent')) {
         const { startedAt: shownAt, answeredAt: leftAt } = visit;
         const seconds = shownAt && leftAt && (Number(leftAt) - Number(shownAt)) / 1000;
-        add({ ...whoIs(record), ...whereIs(visit), status: statusOf(visit), shownAt, leftAt, seconds });
+        add(whoIs(record), whereIs(visit), { status: statusOf(visit), shownAt, leftAt, seconds });
       }
     }
   };

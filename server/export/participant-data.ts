@@ -1,7 +1,9 @@
 import { flatRollup, sum } from 'd3-array';
 import type { Status } from '../../shared/dataset.ts';
+import { memoize } from '../../shared/memoize.ts';
 import { mergedMeasuresOf } from '../../shared/study/link.ts';
 import { judgedMeasuresOf, type Measure } from '../../shared/study/measures.ts';
+import type { Study } from '../../shared/study/study.ts';
 import type { ParticipantData, StepProgress } from '../analysis/observe.ts';
 import { measuresFrom } from '../flow/records.ts';
 import { behaviourOf } from '../flow/steps/index.ts';
@@ -12,8 +14,9 @@ export const statusIn = ({ enrolment }: WaveRecord): Status => enrolment.ending 
 
 /** A person's measures over all waves. Each wave counts its own flags, so they are added up. */
 function measuresOver(records: WaveRecord[]): Measure[] {
-  const all = records.flatMap((record) => measuresFrom(record.run, record));
-  if (records.length === 1) return all;
+  const byWave = records.map((record) => measuresFrom(record.run, record));
+  if (byWave.length === 1) return byWave[0]!;
+  const all = byWave.flat();
   const isFlag = ({ name }: Measure): boolean => name.startsWith('flags.');
   const flags = flatRollup(
     all.filter(isFlag),
@@ -43,15 +46,18 @@ function declinedAt({ instance: { step }, answer, item }: Visit): Omit<Measure, 
     .map((response) => ({ name: `${step.id}.${response.question}`, item: response.item }));
 }
 
+/** The measures that come from other files. */
+const declaredIn = memoize((study: Study) =>
+  [...mergedMeasuresOf(study), ...judgedMeasuresOf(study)].map(({ name }) => ({ name, item: null })),
+);
+
 /** What the analysis needs of a participant. */
 export function participantDataOf({ records, partners, merged = {} }: ExportedPerson): ParticipantData {
   const [first, ...later] = records as [WaveRecord, ...WaveRecord[]];
-  const visits = records.flatMap((record) => record.visits);
+  const visits = first.visits.concat(...later.map((record) => record.visits));
   // A follow-up carries the earlier draws along.
   const draws = Object.entries(records.at(-1)!.enrolment.draws);
-  const declared = [...mergedMeasuresOf(first.run.study), ...judgedMeasuresOf(first.run.study)].map(
-    ({ name }) => ({ name, item: null }),
-  );
+  const declared = declaredIn(first.run.study);
   const fromFiles = declared.flatMap((measure) =>
     measure.name in merged ? { ...measure, value: merged[measure.name]! } : [],
   );
@@ -60,10 +66,10 @@ export function participantDataOf({ records, partners, merged = {} }: ExportedPe
     arm: first.enrolment.arm,
     status: statusIn(first),
     followUps: new Map(later.map((record) => [record.run.wave, statusIn(record)])),
-    measures: [...measuresOver(records), ...fromFiles],
+    measures: measuresOver(records).concat(fromFiles),
     steps: visits.map((visit) => ({ step: visit.instance.step.id, item: visit.item, state: stateOf(visit) })),
     // Everyone was meant to answer the other survey, so a gap in it is a loss.
-    declined: [...visits.flatMap(declinedAt), ...declared.filter(({ name }) => !(name in merged))],
+    declined: visits.flatMap(declinedAt).concat(declared.filter(({ name }) => !(name in merged))),
     items: Object.fromEntries(
       draws.map(([repeat, rounds]) => [repeat, rounds.flatMap(({ item }) => item ?? [])]),
     ),

@@ -1,6 +1,6 @@
 import { sum } from 'd3-array';
 import { DELIVERY_FLAGS, MESSAGE_FLAGS } from '../../shared/message-flags.ts';
-import { armsOf } from '../../shared/study/arms.ts';
+import { type Arm, armsOf } from '../../shared/study/arms.ts';
 import { FLAGS } from '../../shared/study/measures.ts';
 import { wavesOf } from '../../shared/study/outline.ts';
 import type { Study } from '../../shared/study/study.ts';
@@ -83,13 +83,25 @@ const REPLY_FIELDS: Record<string, Field> = {
   ),
 };
 
+const NO_REPLIES: Record<string, number> = Object.fromEntries(
+  Object.keys(REPLY_FIELDS).map((column) => [column, 0]),
+);
+
 function replyCountsOf(chats: ExportedChat[]): Record<string, number> {
-  const flags = chats.flatMap(({ replyFlags }) => replyFlags.flat());
-  return {
+  const counts: Record<string, number> = {
+    ...NO_REPLIES,
     'replies.total': sum(chats, ({ replies }) => replies),
-    ...Object.fromEntries(
-      DELIVERY_FLAGS.map((flag) => [`replies.${flag}`, flags.filter((other) => other === flag).length]),
-    ),
+  };
+  for (const { replyFlags } of chats) {
+    for (const flag of replyFlags.flat()) if (`replies.${flag}` in counts) counts[`replies.${flag}`]!++;
+  }
+  return counts;
+}
+
+function armCellsOf({ group, levels }: Arm): Record<string, Cell> {
+  return {
+    group,
+    ...Object.fromEntries(Object.entries(levels).map(([id, level]) => [`factor.${id}`, level])),
   };
 }
 
@@ -104,7 +116,7 @@ export function participantWriter(
   const versions = new Map(
     plans.flatMap(({ study, runs }) => {
       const observer = createObserver(study);
-      const arms = new Map(armsOf(study).map((arm) => [arm.id, arm]));
+      const arms = new Map(armsOf(study).map((arm) => [arm.id, armCellsOf(arm)]));
       return runs.map((run) => [run.id, { observer, arms, modelsOf: modelsIn([run]) }] as const);
     }),
   );
@@ -158,30 +170,27 @@ export function participantWriter(
     const { run, enrolment } = records[0]!;
     const { pseudonym: participant, arm, role, ending, stratum } = enrolment;
     const who = { participant, run: run.id, arm, role, 'run.mode': run.mode };
-    if (erased) return addParticipant({ ...who, status: 'erased', 'erased.ending': ending });
+    if (erased) return addParticipant(who, { status: 'erased', 'erased.ending': ending });
 
     const { observer, arms } = versions.get(run.id)!;
-    const { group, levels = {} } = arms.get(arm ?? '') ?? {};
-    // Without a prototype, an outcome may have any id.
-    const row = Object.assign(Object.create(null) as Record<string, Cell>, who, {
+    const ofArm = arms.get(arm ?? '');
+    const row: Record<string, Cell> = {
       status: statusIn(records[0]!),
-      group,
-      model: [...new Set(records.flatMap(modelsOf))].join(' '),
-    });
-    row.stratum = stratum && masker.mask(stratum, recruiterId);
-    for (const [factor, level] of Object.entries(levels)) row[`factor.${factor}`] = level;
+      model: (records.length === 1 ? modelsOf(records[0]!) : [...new Set(records.flatMap(modelsOf))]).join(
+        ' ',
+      ),
+      stratum: stratum && masker.mask(stratum, recruiterId),
+    };
     for (const { name, wave, valueIn } of byWave) {
       const record = records.find((other) => other.run.wave === wave);
       row[name] = record && valueIn(record);
     }
-    if (role !== 'participant') return addParticipant(row);
+    if (role !== 'participant') return addParticipant(who, ofArm, row);
 
     const data = participantDataOf(person);
     const seen = observer.observe(data);
     const answered = answers.cellsOf(data.measures, (text) => masker.mask(text, recruiterId));
-    addParticipant(
-      Object.assign(row, seen.participant.values, replyCountsOf(chats), answered, person.merged),
-    );
+    addParticipant(who, ofArm, row, seen.participant.values, replyCountsOf(chats), answered, person.merged);
     for (const observation of seen.observations) addObservation(observation);
     for (const missing of seen.missing) addMissing(missing);
   };

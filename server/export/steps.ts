@@ -26,19 +26,18 @@ export function responseWriter(files: Files, masker: Masker): Writer {
       if (visit.answer === undefined) continue;
       const { step } = visit.instance;
       const responses = behaviourOf(step).responses?.(step, visit.answer, visit.item) ?? [];
-      for (const { value, label, typing, asked = true, ...response } of responses) {
-        add({
-          ...whoIs(record),
-          ...whereIs(visit),
-          ...response,
+      const [who, where] = [whoIs(record), whereIs(visit)];
+      const times = { shownAt: visit.startedAt?.toISOString(), answeredAt: visit.answeredAt?.toISOString() };
+      for (const { question, item, value, label, typing, asked = true } of responses) {
+        add(who, where, times, {
+          question,
+          item,
           value: typeof value === 'string' ? masker.mask(value, recruiterId) : value,
           label: label && masker.mask(label, recruiterId),
           asked,
           pastes: typing?.pastes,
           tabSwitches: typing?.tabSwitches,
           typingMs: typing?.ms,
-          shownAt: visit.startedAt,
-          answeredAt: visit.answeredAt,
         });
       }
     }
@@ -57,9 +56,9 @@ export function drawWriter(files: Files): Writer {
       for (const [repeat, rounds] of Object.entries(records.at(-1)!.enrolment.draws)) {
         const record = records.find(({ enrolment }) => repeat in enrolment.draws)!;
         rounds.forEach(({ item, swapped, levels }, index) => {
-          const row = { ...whoIs(record), repeat, round: index + 1, item, swapped };
-          if (Object.keys(levels).length === 0) add(row);
-          for (const [draw, level] of Object.entries(levels)) add({ ...row, draw, level });
+          const [who, drawn] = [whoIs(record), { repeat, round: index + 1, item, swapped }];
+          if (Object.keys(levels).length === 0) add(who, drawn);
+          for (const [draw, level] of Object.entries(levels)) add(who, drawn, { draw, level });
         });
       }
     }
@@ -76,12 +75,20 @@ export function eventWriter(tx: Queryable, files: Files): Writer {
       select enrolment_id as enrolment, step, round, turn, type, ${CREATED_AT} as at from events
       where enrolment_id = any(${sql.param([...records.keys()])}) order by enrolment_id, id`;
     for await (const rows of partsOf<EventRow>(tx, query)) {
-      for (const { enrolment, round, ...event } of rows) {
+      for (const { enrolment, step, round, turn, type, at } of rows) {
         const record = records.get(Number(enrolment))!;
         const visit = record.visits.find(
-          ({ instance }) => instance.step.id === event.step && instance.round === round,
+          ({ instance }) => instance.step.id === step && instance.round === round,
         );
-        add({ ...whoIs(record), ...event, wave: record.run.wave, round: round + 1, item: visit?.item });
+        add(whoIs(record), {
+          wave: record.run.wave,
+          step,
+          round: round + 1,
+          item: visit?.item,
+          turn,
+          type,
+          at,
+        });
       }
     }
   };

@@ -21,7 +21,9 @@ export function zipOf(folder: string, names: string[]): Readable {
       name,
       { compressionLevel: 1, mode: name === KEY.path ? 0o100600 : 0o100644 },
       (give) => {
-        const file = createReadStream(join(folder, name)).on('error', (error) => bytes.destroy(error));
+        const file = createReadStream(join(folder, name), { highWaterMark: 1 << 18 }).on('error', (error) =>
+          bytes.destroy(error),
+        );
         // yazl would leave the file open when a download is called off.
         const stopWatching = finished(bytes, () => file.destroy());
         give(null, file.once('close', stopWatching));

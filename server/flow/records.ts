@@ -60,54 +60,60 @@ export async function loadRecords(
   );
   return people.map((enrolment) => ({
     enrolment,
-    visits: [...(earlierOf.get(enrolment.personId) ?? []), enrolment].flatMap(
-      ({ id }) => visits.get(id) ?? [],
-    ),
+    visits: [
+      ...(earlierOf.get(enrolment.personId)?.flatMap(({ id }) => visits.get(id)!) ?? []),
+      ...visits.get(enrolment.id)!,
+    ],
   }));
 }
 
+const FLAG_NAMES = Object.keys(FLAGS).map((flag) => [flag as Flag, `flags.${flag}`] as const);
+const NO_FLAGS = Object.fromEntries(FLAG_NAMES.map(([flag]) => [flag, 0])) as Record<Flag, number>;
+
+const hasChats = (steps: StepInstance[]): boolean => steps.some(({ step }) => step.kind === 'chat');
+
+function isSpeeding(run: Run, enrolment: PersonRecord['enrolment']): boolean {
+  if (run.mode === 'simulated' || enrolment.ending !== 'completed') return false;
+  const { limits, pay } = run.study;
+  const expectedMinutes = (run.wave > 1 ? pay?.followUpMinutes : pay?.minutes) ?? 0;
+  const seconds = (enrolment.endedAt!.getTime() - enrolment.consentedAt.getTime()) / 1000;
+  if (limits.speedingSeconds !== undefined) return seconds < limits.speedingSeconds;
+  // An arm without a chat is meant to be quick, so only a limit that the study states applies to it.
+  return (
+    seconds < (expectedMinutes * 60) / 5 &&
+    (hasChats(run.itinerary(enrolment)) || !hasChats(run.itinerary({ role: 'participant', arm: null })))
+  );
+}
+
 function flagsOf(run: Run, { enrolment, visits }: PersonRecord): Measure[] {
-  const counts = Object.fromEntries(Object.keys(FLAGS).map((flag) => [flag, 0])) as Record<Flag, number>;
+  const counts = { ...NO_FLAGS };
   for (const visit of visits.filter(({ instance }) => instance.wave === run.wave)) {
     const { step } = visit.instance;
-    for (const [flag, count] of Object.entries(behaviourOf(step).flags?.(step, visit) ?? {}))
-      counts[flag as Flag] += count ?? 0;
+    const own = behaviourOf(step).flags?.(step, visit);
+    for (const flag in own) counts[flag as Flag] += own[flag as Flag] ?? 0;
     if (visit.timedOut) counts.timedOutPages++;
     for (const flag of visit.events.map(({ type }) => EVENT_FLAGS[type])) if (flag) counts[flag]++;
   }
   counts.timersOff = Number(enrolment.timersOffAt !== null);
-  const { limits, pay } = run.study;
-  const expectedMinutes = (run.wave > 1 ? pay?.followUpMinutes : pay?.minutes) ?? 0;
-  // An arm without a chat is meant to be quick, so only a limit that the study states applies to it.
-  const hasChats = (list: StepInstance[]): boolean => list.some(({ step }) => step.kind === 'chat');
-  const isShortArm =
-    hasChats(run.itinerary({ role: 'participant', arm: null })) && !hasChats(run.itinerary(enrolment));
-  const leastSeconds = limits.speedingSeconds ?? (isShortArm ? 0 : (expectedMinutes * 60) / 5);
-  const seconds = (Number(enrolment.endedAt) - Number(enrolment.consentedAt)) / 1000;
-  counts.speeding = Number(
-    run.mode !== 'simulated' && enrolment.ending === 'completed' && seconds < leastSeconds,
-  );
-  return Object.entries(counts).map(([flag, value]) => ({ name: `flags.${flag}`, item: null, value }));
+  counts.speeding = Number(isSpeeding(run, enrolment));
+  return FLAG_NAMES.map(([flag, name]) => ({ name, item: null, value: counts[flag] }));
 }
 
 /** The measures of one visit to a step, under their full names. */
 export function measuresAt(visit: Visit): Measure[] {
   const { step } = visit.instance;
-  return (behaviourOf(step).measures?.(step, visit) ?? []).map((measure) => ({
-    ...measure,
-    name: `${step.id}.${measure.name}`,
-  }));
+  const measures = behaviourOf(step).measures?.(step, visit) ?? [];
+  for (const measure of measures) measure.name = `${step.id}.${measure.name}`;
+  return measures;
 }
 
 /** Every measure that a person yielded, under the names of `measuresOf(study)`. */
 export function measuresFrom(run: Run, record: PersonRecord): Measure[] {
-  const ofSteps = record.visits.flatMap(measuresAt);
-  return [
-    ...measuresFromLink(record.enrolment.link),
-    ...ofSteps,
-    ...drawnMeasures(run.study, record.enrolment.draws),
-    ...flagsOf(run, record),
-  ];
+  return measuresFromLink(record.enrolment.link).concat(
+    ...record.visits.map(measuresAt),
+    drawnMeasures(run.study, record.enrolment.draws),
+    flagsOf(run, record),
+  );
 }
 
 interface Wanted {

@@ -6,7 +6,7 @@ import { loadRun } from '../runs/run.ts';
 import { type Decision, decisionOf } from './decision.ts';
 
 export async function lookAt({ url, runId }: { url: string; runId: string }): Promise<Decision> {
-  const database = await connectTo(url, { connections: 1, migrate: false });
+  const database = await connectTo(url, { migrate: false });
   try {
     const run = await loadRun(database.db, runId);
     const [exported] = await readTables(database.db, { runs: [run], latest: run, leftOut: [] }, readExport);

@@ -5,9 +5,12 @@ const FORMULA = /^'*(?:\s*[=+\-@＝＋－＠]|[\t\r])/;
 const NEGATIVE_NUMBER = /^-\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i;
 // Semicolons and tabs are quoted as well, since some spreadsheets split at them.
 const NEEDS_QUOTES = /[",;\t\r\n]/;
+/** Finds all that the patterns above do, so most cells need only this one. */
+const MAY_NEED_CARE = /^['\s=+\-@＝＋－＠]|[",;\t\r\n]/;
 
 function csvCell(cell: Cell): string {
   if (typeof cell === 'string') {
+    if (!MAY_NEED_CARE.test(cell)) return cell;
     const text = FORMULA.test(cell) && !NEGATIVE_NUMBER.test(cell) ? `'${cell}` : cell;
     return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
   }

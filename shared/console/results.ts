@@ -47,6 +47,20 @@ export const getReport = operation({
   output: { mediaType: 'text/html' },
 });
 
+const shareRead = z
+  .number()
+  .nullable()
+  .describe('The share of people who have been read. Null if none is being made.');
+
+export const getResultsProgress = operation({
+  method: 'GET',
+  path: '/runs/:run/results/progress',
+  role: 'analyst',
+  summary: "How far a run's results and its export have come",
+  input: runInput,
+  output: z.object({ results: shareRead, export: shareRead }),
+});
+
 export const downloadMergedExport = operation({
   method: 'POST',
   path: '/runs/:run/export',

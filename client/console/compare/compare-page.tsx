@@ -6,6 +6,7 @@ import type { OutputOf } from '../../../shared/console/operation.ts';
 import { urlOf, useRead } from '../api.ts';
 import { useHolds } from '../frame/member.ts';
 import { ReportFrame } from '../results/report-frame.tsx';
+import { LongWait } from '../ui/long-wait.tsx';
 import { Page, Section } from '../ui/page.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { LaunchAll } from './launch-all.tsx';
@@ -59,7 +60,7 @@ function Comparison({ runs }: { runs: Runs }): ReactNode {
           key={compared}
           src={urlOf(getComparison, { runs: compared })}
           title="Comparison"
-          waiting="Each run is analysed in turn. Keep this page open."
+          waiting={<LongWait>Each run is analysed in turn. Keep this page open.</LongWait>}
         />
       )}
     </>

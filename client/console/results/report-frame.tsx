@@ -1,7 +1,6 @@
 import { Group, Loader, Paper, Stack, Text } from '@mantine/core';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { WireError } from '../../../shared/errors.ts';
-import { LongWait } from '../ui/long-wait.tsx';
 import { Failure } from '../ui/states.tsx';
 
 /** A frame does not tell its response's status, but a refusal comes as JSON. */
@@ -15,8 +14,8 @@ function refusalIn(page: Document | null): Error | undefined {
 interface ReportFrameProps {
   src: string;
   title: string;
-  /** What the server is doing, for when that takes long. */
-  waiting?: string;
+  /** Shown until the report has come. */
+  waiting?: ReactNode;
 }
 
 /** Shows a report from the server at its full height. No script in it can run. */
@@ -42,7 +41,7 @@ export function ReportFrame({ src, title, waiting }: ReportFrameProps): ReactNod
               Analysing…
             </Text>
           </Group>
-          {waiting && <LongWait>{waiting}</LongWait>}
+          {waiting}
         </Stack>
       )}
       <iframe

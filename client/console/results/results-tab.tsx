@@ -7,6 +7,7 @@ import {
   downloadMergedExport,
   getBlinding,
   getReport,
+  getResultsProgress,
 } from '../../../shared/console/results.ts';
 import { urlOf, useDownload, useRead } from '../api.ts';
 import { useHolds } from '../frame/member.ts';
@@ -18,6 +19,21 @@ import { Loaded } from '../ui/states.tsx';
 import { Blinded } from './blinded.tsx';
 import { MergeInput, type Table } from '../ui/merge-input.tsx';
 import { ReportFrame } from './report-frame.tsx';
+
+const POLL_MS = 1000;
+
+function Working({
+  run,
+  on,
+  children,
+}: {
+  run: string;
+  on: 'results' | 'export';
+  children: string;
+}): ReactNode {
+  const { data } = useRead(getResultsProgress, { run }, { refetchInterval: POLL_MS, gcTime: 0 });
+  return <LongWait share={data?.[on]}>{children}</LongWait>;
+}
 
 function Results({ run, leftOut }: { run: string; leftOut: string[] }): ReactNode {
   const form = useForm({ initialValues: { run, withReasoning: false, withIds: false, pool: false } });
@@ -70,16 +86,20 @@ function Results({ run, leftOut }: { run: string; leftOut: string[] }): ReactNod
         )}
         {useHolds('researcher') && <MergeInput onChange={setMerge} />}
         {isPending && (
-          <LongWait>
-            Writing the tables. For many thousands of people this takes a minute or two. Keep this page open.
-          </LongWait>
+          <Working run={run} on="export">
+            Writing the tables. Keep this page open.
+          </Working>
         )}
       </Section>
       <ReportFrame
         key={`${edition} ${form.values.pool}`}
         src={urlOf(getReport, { run, pool: form.values.pool })}
         title="Report"
-        waiting="Resampling people for each interval. For many thousands this can take a minute. You can leave and come back: the work goes on."
+        waiting={
+          <Working run={run} on="results">
+            Reading each person’s answers. You can leave and come back: the work goes on.
+          </Working>
+        }
       />
     </>
   );

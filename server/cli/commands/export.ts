@@ -25,10 +25,12 @@ export const command = runCommand('export', GROUPS.analyse)
     const merge = await Promise.all(
       paths.map(async (name) => ({ name, text: await readTableText(name, MAX_TABLE_MEGABYTES) })),
     );
+    let done = 0;
+    const onProgress = (share: number): number => (done = share);
     const exported = await withRun(study, options, (run, database) =>
       withProgress(
-        () => `Exporting ${run.study.id}`,
-        () => exportRun(database, run, { ...options, merge, actor: TERMINAL }),
+        () => `Exporting ${run.study.id}: ${Math.floor(100 * done)}% of people`,
+        () => exportRun(database, run, { ...options, merge, actor: TERMINAL, onProgress }),
       ),
     );
     console.log(resultsText(exported.results).trimEnd());

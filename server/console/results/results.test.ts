@@ -4,9 +4,13 @@ import {
   getBlinding,
   getReport,
   getResults,
+  getResultsProgress,
   unblind,
 } from '../../../shared/console/results.ts';
 import { changeRunStatus } from '../../../shared/console/runs.ts';
+import { connectTo } from '../../db/connect.ts';
+import { resultsOfRun } from '../../export/export-run.ts';
+import { progressPublisher } from '../../export/worker/progress.ts';
 import { CHAT, CONSENT, DEBRIEF, useLab } from '../../testing/lab.ts';
 import { consoleRoutes } from '../router.ts';
 import { signInAs } from '../../testing/console-client.ts';
@@ -43,6 +47,22 @@ test('no way of reading unblinds a run, and after a researcher has, an analyst g
   const bytes = await zip.text();
   expect([bytes.includes('participants.csv'), bytes.includes('reasoning.jsonl')]).toEqual([true, false]);
   expect(await actionsOf(input.run)).toEqual(['launch', 'unblind', 'export']);
+});
+
+test('any server can say how far a worker is, for as long as the worker lives', async () => {
+  const desk = await signInAs(lab.server, 'analyst');
+  const [{ run, link }, other] = [await lab.launch({ id: 'watched' }), await lab.launch({ id: 'other' })];
+  await lab.join(link);
+  const progress = (id = run.id) => desk.call(getResultsProgress, { run: id });
+  const worker = await connectTo(lab.server.database.url, { migrate: false });
+  const onProgress = progressPublisher(worker.db, 'results', run.id);
+  await onProgress(0.25);
+  expect(await progress()).toEqual({ results: 0.25, export: null });
+  expect(await progress(other.run.id)).toEqual({ results: null, export: null });
+  await resultsOfRun(worker, run, { actor: 'test', unblind: true, onProgress });
+  expect(await progress()).toEqual({ results: 1, export: null });
+  await worker.close();
+  await expect.poll(progress).toEqual({ results: null, export: null });
 });
 
 test('closing shows the results, unless a later wave is still recruiting', async () => {

@@ -4,11 +4,13 @@ import {
   getBlinding,
   getReport,
   getResults,
+  getResultsProgress,
   unblind,
 } from '../../../shared/console/results.ts';
 import { holds } from '../../../shared/console/roles.ts';
 import { UserError } from '../../../shared/errors.ts';
 import type { ExportOptions } from '../../export/export-run.ts';
+import { progressOf } from '../../export/worker/progress.ts';
 import { exportZip } from '../../export/zip.ts';
 import { passBlinding } from '../../runs/blinding.ts';
 import { loadRun } from '../../runs/run.ts';
@@ -45,6 +47,8 @@ export const routes = [
   route(getResults, async (input, context) => (await analyse(input, context)).results),
 
   route(getReport, async (input, context) => ({ body: (await analyse(input, context)).report })),
+
+  route(getResultsProgress, ({ run }, { db }) => progressOf(db, run)),
 
   route(downloadExport, download),
 

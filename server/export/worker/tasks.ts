@@ -14,6 +14,7 @@ import {
   type ResultsOptions,
   withTablesOf,
 } from '../export-run.ts';
+import { progressPublisher } from './progress.ts';
 
 export type Task =
   | { kind: 'export'; runId: string; options: ExportOptions }
@@ -30,12 +31,13 @@ async function comparisonOf(database: Database, { runs }: Task & { kind: 'compar
 }
 
 export async function runTask(job: Task & { url: string }): Promise<unknown> {
-  const database = await connectTo(job.url, { connections: 1, migrate: false });
+  const database = await connectTo(job.url, { migrate: false });
   try {
     if (job.kind === 'comparison') return await comparisonOf(database, job);
     const run = await loadRun(database.db, job.runId);
-    if (job.kind === 'export') return await exportRun(database, run, job.options);
-    const results = await resultsOfRun(database, run, job.options);
+    const onProgress = progressPublisher(database.db, job.kind, run.id);
+    if (job.kind === 'export') return await exportRun(database, run, { ...job.options, onProgress });
+    const results = await resultsOfRun(database, run, { ...job.options, onProgress });
     return { results, report: renderReport(results) };
   } finally {
     await database.close();

@@ -113,7 +113,7 @@ export interface StepBehaviour<Step, View, Answer, Stored = Answer> {
 
 /** Measures from named values, leaving out those that are missing. */
 export function measured(values: Record<string, Value | null | undefined>, item: string | null): Measure[] {
-  return Object.entries(values).flatMap(([name, value]) =>
-    value === null || value === undefined ? [] : [{ name, item, value }],
-  );
+  return Object.keys(values)
+    .map((name) => ({ name, item, value: values[name] }))
+    .filter((measure): measure is Measure => measure.value !== null && measure.value !== undefined);
 }

@@ -1,5 +1,6 @@
 import { itemDefinitionOf } from '../../../shared/items/index.ts';
 import { NOT_APPLICABLE } from '../../../shared/items/likert.ts';
+import { memoize } from '../../../shared/memoize.ts';
 import {
   survey as definition,
   type SurveyAnswer,
@@ -14,6 +15,10 @@ import type { StepBehaviour } from './behaviour.ts';
 
 const STRAIGHT_LINE = 5;
 
+const ratingsOf = memoize(
+  (step: SurveyStep) => new Set(step.items.flatMap((item) => itemDefinitionOf(item).ratings?.(item) ?? [])),
+);
+
 interface StoredSurvey extends Playback {
   responses: StoredResponse[];
 }
@@ -26,11 +31,11 @@ export const survey: StepBehaviour<SurveyStep, SurveyView, SurveyAnswer, StoredS
     text: scope.fill(step.text),
     playToEnd: step.playToEnd,
     items: pageOf(step, scope).questions.map(({ view, id, showIf, item }) => ({
-      ...view,
       id,
       text: item.text,
       required: 'required' in item && item.required,
       showIf,
+      ...view,
     })),
   }),
 
@@ -50,11 +55,9 @@ export const survey: StepBehaviour<SurveyStep, SurveyView, SurveyAnswer, StoredS
     // Someone could also type these words, and they would then be an answer.
     const isNumeric = (question: string): boolean =>
       definition.measures!(step).some(({ name, type }) => name === question && type === 'number');
-    const answers = (answer?.responses ?? []).flatMap(({ question, item, value, label }) =>
-      value === null || (value === NOT_APPLICABLE && isNumeric(question))
-        ? []
-        : [{ name: question, item, value, label }],
-    );
+    const answers = (answer?.responses ?? [])
+      .filter(({ question, value }) => value !== null && !(value === NOT_APPLICABLE && isNumeric(question)))
+      .map(({ question, item, value, label }) => ({ name: question, item, value: value!, label }));
     return [...answers, ...playbackMeasures(step, answer, bankItem)];
   },
 
@@ -66,7 +69,7 @@ export const survey: StepBehaviour<SurveyStep, SurveyView, SurveyAnswer, StoredS
   flags(step, { answer, events }) {
     const responses = answer?.responses ?? [];
     const failures = (type: string): number => responses.filter(({ failed }) => failed?.type === type).length;
-    const rated = new Set(step.items.flatMap((item) => itemDefinitionOf(item).ratings?.(item) ?? []));
+    const rated = ratingsOf(step);
     const ratings = responses.filter(
       ({ question, value }) => rated.has(question) && typeof value === 'number',
     );
@@ -82,7 +85,14 @@ export const survey: StepBehaviour<SurveyStep, SurveyView, SurveyAnswer, StoredS
   },
 
   responses: (_step, stored, item) => [
-    ...stored.responses.map(({ failed: _failed, point: _point, ...response }) => response),
+    ...stored.responses.map(({ question, item, value, label, typing, asked }) => ({
+      question,
+      item,
+      value,
+      label,
+      typing,
+      asked,
+    })),
     ...playbackResponses(stored, item),
   ],
 
