@@ -20,7 +20,7 @@ export function formatFault({ file, line, column, path, problem, mend }: Fault):
 }
 
 export function refuseFaults(faults: readonly Fault[]): UserError {
-  const count = faults.length === 1 ? '1 fault' : `${faults.length} faults`;
+  const count = faults.length === 1 ? '1 mistake' : `${faults.length} mistakes`;
   const rest = faults.length > LISTED ? ` The first ${LISTED} are shown.` : '';
   return new UserError(
     'invalid',

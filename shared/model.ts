@@ -16,7 +16,7 @@ export const modelNameSchema = z
     abort: true,
   })
   // Google puts the name in the request's path.
-  .refine((model) => !model.includes('..'), 'A model name cannot hold "..".')
+  .refine((model) => !model.includes('..'), 'A model name cannot contain "..".')
   .refine(
     (model) => !isScripted({ model }) || SCRIPTED_MODELS.some((name) => name === nameOf({ model })),
     `The scripted models are ${SCRIPTED_MODELS.map((name) => `scripted:${name}`).join(', ')}.`,
@@ -27,7 +27,10 @@ export const modelSettingsSchema = z.strictObject({
   model: modelNameSchema.describe(`PROVIDER:NAME. The providers are ${PROVIDERS.join(', ')}.`),
   baseUrl: z
     .url({ protocol: /^https?$/, error: 'Write a full address, such as http://localhost:11434/v1.' })
-    .regex(/^[^@?#]*$/, 'An address cannot hold a password or a query. Keys come from the environment.')
+    .regex(
+      /^[^@?#]*$/,
+      'An address cannot contain a password or a query. Enter keys on the Keys page, or set them in the environment.',
+    )
     .optional()
     .describe(
       "The address of the model's API. A key is sent to it only if the key was set up for this address.",

@@ -40,7 +40,7 @@ export function unnamedAddresses(study: Study): string[] {
 export function checkAddresses(study: Study, allowed: string[], isOwner: boolean): void {
   const address = unnamedAddresses(study).find((one) => !isOwner || !allowed.includes(one));
   if (address === undefined) return;
-  const mend = isOwner ? 'Allow it first.' : 'Only the owner can allow that.';
+  const mend = isOwner ? 'Allow it first.' : 'Only an owner can allow that.';
   throw new UserError(
     'forbidden',
     `This study would call ${address}, which the server's environment does not name. ${mend}`,

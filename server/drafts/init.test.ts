@@ -55,6 +55,6 @@ it('never overwrites a file', async () => {
 });
 
 it('names a bad id or model', async () => {
-  await expect(initStudy(join(folder, 'my study'))).rejects.toThrow('"my study" will not do');
+  await expect(initStudy(join(folder, 'my study'))).rejects.toThrow('"my study" is not a valid name');
   await expect(initStudy(join(folder, 'ok'), undefined, ['gpt-4'])).rejects.toThrow('PROVIDER:NAME');
 });

@@ -24,7 +24,7 @@ export async function initStudy(name: string, from = STARTER, models: string[] =
     ...models.map((model) => [model, modelNameSchema] as const),
   ]) {
     const problem = schema.safeParse(value).error?.issues[0]?.message;
-    if (problem) throw new UserError('invalid', `"${value}" will not do. ${problem}`);
+    if (problem) throw new UserError('invalid', `"${value}" is not a valid name. ${problem}`);
   }
 
   const { source, banks } = await adaptStudy(studyPath(from), {

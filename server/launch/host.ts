@@ -35,7 +35,7 @@ function hostNotes(study: Study, wave: number): Check[] {
     }
     if (step.kind !== 'debrief' || !host?.debrief) return [];
     const corrections =
-      'Personal corrections are shown as soon as the study ends here. Ask whatever they would sway before that.';
+      'People see their disclosures as soon as the Suasion part ends. Ask any question that these could influence before then.';
     return note('host-debrief', 'Debrief in survey', [
       "People who finish get no general debrief here. The survey's last page must say:",
       ...quoted(step.text),
@@ -52,7 +52,7 @@ function linkNotes(study: Study): string[] {
     .filter((name) => inPrompts.has(name));
   return [
     ...(study.assign
-      ? [`The survey draws the arm, as ${study.assign.from}. Suasion does not balance the arms.`]
+      ? [`The survey assigns the arm, as ${study.assign.from}. Suasion does not balance the arms.`]
       : []),
     ...free.map(
       (name) =>

@@ -13,8 +13,8 @@ export function describeRelaunch(run: string, earlier: Study, later: Study): str
   const isPlanChanged = changes.some(({ path }) => path[0] === 'outcomes' || path[0] === 'analysis');
   return [
     isSeen
-      ? `People will meet another study than in ${run}, so pooling the two runs would mix two designs.`
-      : `People will meet the same study as in ${run}.`,
+      ? `Participants will see a different study from ${run}, so pooling the two runs would mix two designs.`
+      : `Participants will see the same study as in ${run}.`,
     ...(isPlanChanged ? [`${run} keeps the outcomes and the analysis that it was launched with.`] : []),
     ...changes.slice(0, LISTED).map((change) => `${changeTextWithValues(change)}.`),
     ...(changes.length > LISTED ? [`There are ${changes.length} changes in all.`] : []),

@@ -89,6 +89,8 @@ test('a look that ends after the run was closed by hand is not kept', { timeout:
 });
 
 test('check refuses looks that have nothing to test, or too few people', async () => {
-  await expect(makeStudy({ ...STUDY, outcomes: [] })).rejects.toThrow('a look has nothing to test');
+  await expect(makeStudy({ ...STUDY, outcomes: [] })).rejects.toThrow(
+    'an interim analysis has nothing to test',
+  );
   await expect(makeStudy({ ...STUDY, perArm: 29 })).rejects.toThrow('fewer than 10 people');
 });

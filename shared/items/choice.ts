@@ -125,7 +125,7 @@ function checkMultiple(item: ChoiceItem, report: Report): void {
   if (accepted.length > 0 && !isTickable)
     report(
       ['check', 'accept'],
-      'Nobody can tick just these options.',
+      'It is not possible to tick exactly these options.',
       'List all that must be ticked, and no others.',
     );
 }

@@ -18,7 +18,7 @@ export const slider = defineItem({
   check(item, report) {
     checkNumber(item, report);
     if (item.toward?.includes('{{') === false && !item.labels.includes(item.toward)) {
-      report(['toward'], `"${item.toward}" is neither of the labels.`, 'Repeat one of them exactly.');
+      report(['toward'], `"${item.toward}" is not one of the two labels.`, 'Copy one of them exactly.');
     }
   },
 });

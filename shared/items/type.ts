@@ -110,7 +110,7 @@ export function checkPassable(check: Check | undefined, measure: MeasureInfo, re
   });
   if (atLeast === undefined && atMost === undefined) {
     if (!accept)
-      report(['check'], 'The check does not say who passes.', 'Add `accept`, `atLeast` or `atMost`.');
+      report(['check'], 'The check does not say which answers pass.', 'Add `accept`, `atLeast` or `atMost`.');
     return;
   }
   const path = ['check', atLeast === undefined ? 'atMost' : 'atLeast'];

@@ -13,7 +13,7 @@ export const consent = defineStep({
       .describe('The statements that people confirm when they agree.'),
   }),
   check(step, report) {
-    if (step.arms) report(['arms'], 'Consent comes before any arm is drawn.', 'Remove `arms`.');
+    if (step.arms) report(['arms'], 'People consent before they are assigned to an arm.', 'Remove `arms`.');
     if (step.minSeconds) report(['minSeconds'], 'Consent cannot be timed.', 'Remove `minSeconds`.');
   },
 });

@@ -11,7 +11,11 @@ export const debrief = defineStep({
   }),
   check(step, report) {
     if (step.arms) {
-      report(['arms'], 'Everyone is owed the debrief.', 'Remove `arms`, and give steps a `disclosure`.');
+      report(
+        ['arms'],
+        'People in every arm must get the debrief.',
+        'Remove `arms`, and give steps a `disclosure`.',
+      );
     }
   },
 });

@@ -13,8 +13,8 @@ export const donation = defineStep({
   schema: stepBaseSchema.extend({
     kind: z.literal('donation').describe('A choice of how much of a bonus to give to charity.'),
     text: textSchema.optional().describe('Shown above the choice.'),
-    currency: currencySchema.describe('A code such as GBP or USD.'),
-    bonus: amountSchema.positive().describe('The bonus that the person can give from.'),
+    currency: currencySchema.describe('The currency, such as GBP.'),
+    bonus: amountSchema.positive().describe('The most that a person can give.'),
     choices: z
       .array(amountSchema)
       .min(2)

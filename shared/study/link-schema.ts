@@ -59,7 +59,7 @@ export const hostSchema = z.strictObject({
     .boolean()
     .default(false)
     .describe(
-      'The survey gives the debrief. Personal corrections and the erasure link are still shown here.',
+      'The survey gives the debrief. Each person’s disclosures and the erasure link are still shown here.',
     ),
 });
 

@@ -91,7 +91,7 @@ export const recruitSchema = z.strictObject({
 });
 
 export const paySchema = z.strictObject({
-  currency: currencySchema.describe('A code such as GBP or USD.'),
+  currency: currencySchema.describe('The currency, such as GBP.'),
   fee: amountSchema.describe('What completing the study pays, before any bonus.'),
   minutes: z.number().positive().describe('How long the study is expected to take.'),
   endings: z

@@ -51,7 +51,7 @@ export function withSettings(written: Study, report: Report): Study {
   // A setting can refer to another, as a question's wording may name the bonus.
   const study = fillOnce(fillOnce(written));
   if (inserted > MAX_INSERTED_CHARACTERS)
-    report([], `Its references insert more than ${MAX_INSERTED_CHARACTERS} characters.`, 'Use fewer.');
+    report([], `The placeholders insert more than ${MAX_INSERTED_CHARACTERS} characters.`, 'Use fewer.');
   const settings = settingsOf(study);
   const outcomes = study.outcomes.map((outcome) => {
     const needs = Object.entries(outcome.publishedFor ?? {});

@@ -113,7 +113,7 @@ export function LaunchAll(): ReactNode {
           </SimpleGrid>
           <Checkbox
             label="Launch them as pilots"
-            description="People may then meet the scripted model, and the studies need no contact."
+            description="People may then chat with the scripted model, and the studies need no contact."
             {...form.getInputProps('allowScripted', { type: 'checkbox' })}
           />
           <Problem error={check.error ?? launch.error} />

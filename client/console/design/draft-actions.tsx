@@ -22,7 +22,7 @@ export function DraftActions({
     onSuccess: () => navigate('/design'),
   });
   const duplicate = useAction(uploadDraft, {
-    done: 'This is the copy. It has an id, and will have a link, of its own.',
+    done: 'You are now editing the copy. It has its own short name, and will get its own link.',
     onSuccess: (copy) => navigate(`/design/${copy.id}`),
   });
   const askToRemove = (): void =>

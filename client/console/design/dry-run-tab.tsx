@@ -79,8 +79,8 @@ export function DryRunTab({ use, digest, mayCall }: Trial): ReactNode {
             ) : (
               <Paper withBorder>
                 <Empty icon={Users} title="See your report before anyone takes part">
-                  Simulated people go through every page and chat with the scripted stand-in. It costs
-                  nothing, and none of it counts as data.
+                  Simulated people go through every page and chat with the scripted model. It costs nothing,
+                  and none of it counts as data.
                 </Empty>
               </Paper>
             )

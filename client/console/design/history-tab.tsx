@@ -16,7 +16,10 @@ export function HistoryTab({ draft: { saved, isSaved, autosave } }: { draft: Ope
     onSuccess: (restored) => autosave.catchUp(restored.version),
   });
   return (
-    <Section title="History" description="Restoring a version adds it on top, so nothing is lost by it.">
+    <Section
+      title="History"
+      description="Restoring an old version loses nothing, because the newer ones stay in this list."
+    >
       <Loaded query={versions}>
         {(rows) =>
           rows.length === 0 ? (

@@ -22,7 +22,7 @@ function Note({ note: { reply, prompted, provider, failure } }: { note: PreviewN
   return (
     <div>
       <Text size="xs" c="dimmed" lineClamp={2} mb={4}>
-        {reply === null ? 'Behind a reply that was not shown' : `Behind “${reply}”`}
+        {reply === null ? 'Before a reply that was not shown' : `Before “${reply}”`}
       </Text>
       {prompted && <div className={classes.reasoning}>{prompted}</div>}
       {provider && (

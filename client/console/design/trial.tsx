@@ -40,7 +40,7 @@ export function Addresses({ addresses, allowed, onChange }: AddressesProps): Rea
           Let the server call it
         </Button>
       ) : (
-        <Text size="sm">Only the owner can allow that, or name the address in the server's environment.</Text>
+        <Text size="sm">Ask an owner to allow it, or to enter the address on the Keys page.</Text>
       )}
     </Alert>
   );

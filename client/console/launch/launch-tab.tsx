@@ -35,7 +35,9 @@ export function LaunchTab({ use, digest, mayCall }: Trial): ReactNode {
     onSuccess: ({ run }) => navigate(`/runs/${run}/link`),
   });
   if (!mayCall)
-    return <Text size="sm">The checks call each model, so they wait until that address is allowed.</Text>;
+    return (
+      <Text size="sm">The checks call each model, so they cannot run until that address is allowed.</Text>
+    );
 
   const confirm = ({ cost, checks }: Preflight): void =>
     askFirst({
@@ -72,7 +74,7 @@ export function LaunchTab({ use, digest, mayCall }: Trial): ReactNode {
           {digest.needsPilot && (
             <Checkbox
               label="Launch it as a pilot"
-              description="People may then meet the scripted model, and the study needs no contact."
+              description="People may then chat with the scripted model, and the study needs no contact."
               checked={allowScripted}
               onChange={({ target }) => setAllowScripted(target.checked)}
             />

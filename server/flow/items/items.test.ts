@@ -285,10 +285,13 @@ test.each([
   [{ ...TOWN, max: 2 }, 'People can choose only one option'],
   [{ ...TOWN, codes: undefined, options: ['other', 'Rye'] }, '"other" is used twice'],
   [{ ...PETS, min: 3 }, 'People can tick only 2 options together'],
-  [{ ...PETS, check: { type: 'attention', accept: ['cat', 'none'] } }, 'Nobody can tick just these options'],
+  [
+    { ...PETS, check: { type: 'attention', accept: ['cat', 'none'] } },
+    'not possible to tick exactly these options',
+  ],
   [{ ...WHY, maxLength: 4 }, '`maxLength` is only 4'],
   [{ ...WHY, check: { type: 'attention', atLeast: 3 } }, 'The answer is not a number'],
-  [{ ...BELIEF, check: { type: 'attention' } }, 'does not say who passes'],
+  [{ ...BELIEF, check: { type: 'attention' } }, 'does not say which answers pass'],
   [{ ...BELIEF, check: { type: 'eligibility', atLeast: 101 } }, 'Nobody can pass this check'],
   [{ ...BELIEF, showIf: { from: 'ask.belief' } }, '"belief" is not asked before this item'],
 ])('check refuses an item that cannot work: %#', async (item, problem) => {

@@ -75,16 +75,17 @@ export class Answers implements Knowledge {
   comesTooLate({ placed }: Answer, at: Placed): string | undefined {
     const shared = placed.groups.findLast((group) => at.groups.includes(group));
     return shared?.kind === 'block' && shared.shuffle
-      ? `where "${shared.id}" is shuffled the other way`
+      ? `when "${shared.id}" is shuffled into another order`
       : undefined;
   }
 
   /** A route on which someone comes to a step without an earlier answer, if there is one. `given` holds for them too. */
   isLacking(answer: Answer, at: Placed, given: Condition[] = []): string | undefined {
     const { placed } = answer;
-    if (!this.#wavesBehind(at.wave).includes(placed.wave)) return `of someone who missed wave ${placed.wave}`;
+    if (!this.#wavesBehind(at.wave).includes(placed.wave))
+      return `for someone who missed wave ${placed.wave}`;
     const without = at.arms.find((arm) => !placed.arms.some(({ id }) => id === arm.id));
-    if (without) return `of the arm "${without.id}"`;
+    if (without) return `in the arm "${without.id}"`;
     const known = [...conditionsOn(at), ...given];
     const [chain, here] = [chainOf(placed), chainOf(at)];
     for (const [index, block] of placed.groups.entries()) {
@@ -92,7 +93,7 @@ export class Answers implements Knowledge {
       if (block.kind !== 'block' || (block.pick ?? Infinity) >= block.steps.length || here.includes(branch))
         continue;
       const isFirst = { from: `${block.id}.first`, equals: branch.id };
-      if (counterexample(known, [isFirst], this)) return `where "${block.id}" does not pick "${branch.id}"`;
+      if (counterexample(known, [isFirst], this)) return `when "${block.id}" does not pick "${branch.id}"`;
     }
     return this.comesTooLate(answer, at) ?? counterexample(known, answer.conditions, this);
   }

@@ -35,7 +35,7 @@ function problems(steps: object[], more = {}) {
 
 test('a placeholder from a branch is refused outside it, with the route that lacks it', () => {
   const asked = [ask('age'), ask('drinks', { showIf: ADULT })];
-  expect(problems([...asked, quote('drinks.n')])).toContain('on the route where age.n is 17.');
+  expect(problems([...asked, quote('drinks.n')])).toContain('It has no value when age.n is 17.');
   expect(problems([...asked, quote('drinks.n', { showIf: { from: 'age.n', atLeast: 16 } })])).toContain(
     'age.n is 17',
   );
@@ -47,7 +47,7 @@ test('a random block may hide an answer, or bring it too late', () => {
   const block = (more: object, ...steps: object[]) => ({ id: 'set', kind: 'block', ...more, steps });
   const picked = block({ pick: 1 }, ask('a'), ask('b'));
   expect(problems([block({ shuffle: true }, ask('a'), quote('a.n'))])).toContain(
-    '"set" is shuffled the other way',
+    '"set" is shuffled into another order',
   );
   expect(problems([block({ shuffle: true }, ask('a'), ask('b')), quote('a.n')])).toBe('');
   expect(problems([picked, quote('a.n')])).toContain('"set" does not pick "a"');
@@ -57,9 +57,7 @@ test('a random block may hide an answer, or bring it too late', () => {
 test('an outcome behind a branch must say whom it is about', () => {
   const steps = [ask('age'), ask('drinks', { showIf: ADULT })];
   const outcome = { id: 'drinks', type: 'mean', from: 'drinks.n' };
-  expect(problems(steps, { outcomes: [outcome] })).toContain(
-    '"drinks.n" is not asked on the route where age.n is 17',
-  );
+  expect(problems(steps, { outcomes: [outcome] })).toContain('"drinks.n" is not asked when age.n is 17');
   expect(problems(steps, { outcomes: [{ ...outcome, where: ADULT }] })).toBe('');
 });
 
@@ -83,10 +81,12 @@ test('a condition must test an earlier answer, in a way that someone can pass', 
   );
 });
 
-test('a quota on an answer given after the arms part is refused', () => {
+test('a quota on an answer given after assignment is refused', () => {
   const more = { arms: [{ id: 'x' }, { id: 'y' }], quotas: [{ id: 'adults', where: ADULT, places: 5 }] };
   expect(problems([ask('age'), ask('a', { arms: ['x'] })], more)).toBe('');
-  expect(problems([ask('a', { arms: ['x'] }), ask('age')], more)).toContain('before the arms part');
+  expect(problems([ask('a', { arms: ['x'] }), ask('age')], more)).toContain(
+    'before people are assigned to arms',
+  );
 });
 
 test('a route is found exactly when some answers lead to one', () => {

@@ -72,7 +72,7 @@ function checkCondition(
     if (route)
       report(
         [...inner, 'from'],
-        `"${part.from}" comes too late on the route ${route}.`,
+        `"${part.from}" has not been answered yet ${route}.`,
         'Put both steps in a block of their own.',
       );
     checkTest(part, answer, inner, report);
@@ -95,7 +95,7 @@ function checkQuotas(study: Study, answers: Answers, report: Report): void {
     if (isDerived || quotaPosition(study, quota) > assignmentPosition(study)) {
       report(
         path,
-        'A quota must rest on answers given before the arms part, or it would bias them.',
+        'A quota can test only answers given before people are assigned to arms. Otherwise it would bias the comparison.',
         'Test questions that come earlier.',
       );
     }
@@ -116,7 +116,7 @@ function checkOutcomeRoutes(study: Study, answers: Answers, report: Report): voi
       if (route) {
         report(
           ['outcomes', index, key],
-          `"${name}" is not asked on the route ${route}.`,
+          `"${name}" is not asked ${route}.`,
           'Ask everyone, or give the outcome a `where` that matches the `showIf`.',
         );
       }

@@ -31,8 +31,8 @@ function checkArms(study: Study, report: Report): void {
     if (controlled.has(arm.group)) {
       report(
         ['arms', index, 'control'],
-        'Its group has a control already.',
-        'Plan further ones under `analysis.contrasts`.',
+        'Another arm is already the control.',
+        'Keep one, and list other comparisons under `analysis.contrasts`.',
       );
     }
     controlled.add(arm.group);
@@ -81,7 +81,11 @@ function checkStrata(study: Study, report: Report): void {
       from,
       usable.map(({ name }) => name),
     );
-    report(['stratify', 'from'], `"${from}" is not an answer given before the arms part.`, mend);
+    report(
+      ['stratify', 'from'],
+      `"${from}" is not an answer given before people are assigned to arms.`,
+      mend,
+    );
   } else if (measure.type === 'number' && !measure.values && cuts.length === 0) {
     report(['stratify'], 'Each number would be a stratum of its own.', 'Add `cuts`, such as [50].');
   }

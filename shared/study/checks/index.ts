@@ -20,7 +20,7 @@ export function checkStudy(study: Study, report: Report): void {
   // Counted before any arm is built, as crossing multiplies.
   const cells = countCells(study.factors);
   if (cells > MAX_ARMS) {
-    return report(['factors'], `Crossing gives ${cells} arms.`, `Keep it to ${MAX_ARMS} or fewer.`);
+    return report(['factors'], `The factors combine into ${cells} arms.`, `Keep it to ${MAX_ARMS} or fewer.`);
   }
   checkDesign(study, report);
   checkSteps(study, report);

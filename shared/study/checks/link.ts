@@ -52,7 +52,7 @@ function checkAssignment(study: Study, report: Report): void {
     );
   }
   if (study.stratify)
-    report(['stratify'], 'The link gives the arm, so nothing is drawn within strata.', 'Remove `stratify`.');
+    report(['stratify'], 'The arm comes from the link, so Suasion cannot stratify it.', 'Remove `stratify`.');
   const ids = armsOf(study).map(({ id }) => id);
   const arms = armsByValue(study);
   for (const [value, arm] of [...arms].filter(([, id]) => !ids.includes(id)))

@@ -119,13 +119,13 @@ function checkOutcome(catalogue: Catalogue, outcome: Outcome, report: Report): v
     report(
       ['baseline'],
       'A shift needs two measures on the same scale.',
-      'Give both the same ends, or use the type `mean`.',
+      'Give both the same range, or use the type `mean`.',
     );
   }
   if (outcome.goal && !measure.range) {
     report(
       ['goal'],
-      'Without ends, the scale has no middle to flip across.',
+      'The scale has no range, so there is no midpoint at which a belief flips.',
       'Give the item a `min` and a `max`.',
     );
   }
@@ -147,8 +147,8 @@ function checkScale(
       return;
     report(
       ['items', index],
-      `"${measure.name}" has other ends than "${first?.name}", or is in another repeat.`,
-      'Average only like items.',
+      `"${measure.name}" has a different range from "${first?.name}", or is in another repeat.`,
+      'A scale needs items with the same range, asked equally often.',
     );
   });
   reversed.forEach((name, index) => {
@@ -157,7 +157,7 @@ function checkScale(
     else if (catalogue.has(name) && !catalogue.get(name)?.range) {
       report(
         ['reversed', index],
-        `"${name}" has no ends to reverse between.`,
+        `"${name}" has no range, so it cannot be reverse-scored.`,
         'Give the item a `min` and a `max`.',
       );
     }

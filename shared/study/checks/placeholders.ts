@@ -77,11 +77,7 @@ export function checkPlaceholders(study: Study, answers: Answers, report: Report
     }
     const route = needed.map((answer) => answers.isLacking(answer, at, given)).find(Boolean);
     if (route)
-      report(
-        path,
-        `${problem} It has no value on the route ${route}.`,
-        'Show this only to those who were asked.',
-      );
+      report(path, `${problem} It has no value ${route}.`, 'Show this only to those who were asked.');
   }
 
   for (const { step, path } of placedRepeatsOf(study)) {
@@ -89,7 +85,7 @@ export function checkPlaceholders(study: Study, answers: Answers, report: Report
     for (const { name, path: inner } of placeholdersIn(step.draw).filter(({ name }) => !known.includes(name)))
       report(
         [...path, 'draw', ...inner],
-        `{{${name}}} is no field of the bank.`,
+        `{{${name}}} is not a column of the bank.`,
         gapInBank(name, step) ?? suggest(name, known),
       );
   }

@@ -45,8 +45,8 @@ function faultOf(
     return [`"${name}" is not a number.`, 'To compare effects between categories, use `analysis.subgroups`.'];
   if (!draws.includes(name) && followsTreatment(study, predictor))
     return [
-      `"${name}" is measured after the treatment began, so allowing for it can make or hide an effect.`,
-      'Ask it before the arms part, or leave it out.',
+      `"${name}" is measured after the treatment began, so adjusting for it can create or hide an effect.`,
+      'Ask it before people are assigned to arms, or leave it out.',
     ];
   return undefined;
 }

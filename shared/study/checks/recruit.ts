@@ -16,7 +16,7 @@ function checkExits(study: Study, report: Report): void {
   for (const [exit, code] of Object.entries(codes)) {
     const first = exits.get(code.toUpperCase());
     if (first)
-      report(['recruit', 'codes', exit], `${first} has this code too.`, 'Give each exit its own code.');
+      report(['recruit', 'codes', exit], `${first} has this code too.`, 'Give each ending its own code.');
     else exits.set(code.toUpperCase(), exit);
   }
   for (const [exit, url] of Object.entries(redirects)) {

@@ -48,7 +48,7 @@ function inWords([measure, value]: [string, Value]): string {
 }
 
 /**
- * Describes someone for whom all of `given` hold but not all of `needed`, such as "where a.age is 17".
+ * Describes someone for whom all of `given` hold but not all of `needed`, such as "when a.age is 17".
  * Gives undefined if there can be nobody like that.
  */
 export function counterexample(
@@ -82,5 +82,5 @@ export function counterexample(
     chosen.delete(measure);
     return false;
   }
-  return search(0) ? `where ${[...chosen].map(inWords).join(' and ')}` : undefined;
+  return search(0) ? `when ${[...chosen].map(inWords).join(' and ')}` : undefined;
 }

@@ -23,14 +23,14 @@ export function checkSequential(study: Study, report: Report): void {
   if (!comparesArms)
     report(
       path,
-      'No primary outcome is compared between arms, so a look has nothing to test.',
-      'Give an outcome of two arms or more `primary: true`.',
+      'No primary outcome is compared between arms, so an interim analysis has nothing to test.',
+      'Set `primary: true` on an outcome that is measured in two or more arms.',
     );
   if (study.perArm < FEWEST_PER_LOOK * sequential.looks)
     report(
       [...path, 'looks'],
-      `Each look would add fewer than ${FEWEST_PER_LOOK} people to an arm.`,
-      'Take fewer looks, or raise `perArm`.',
+      `Each interim analysis would add fewer than ${FEWEST_PER_LOOK} people to an arm.`,
+      'Lower `looks`, or raise `perArm`.',
     );
   for (const outcome of primary) {
     const needed = [

@@ -46,7 +46,7 @@ function checkTrack(study: Study, wave: number, role: Role, report: Report): voi
     if (once && !repeat && (groups.length > 0 || step.showIf || step.maxSeconds)) {
       report(
         path,
-        `Everyone is owed the ${step.kind}, in their own time.`,
+        `Everyone must get the ${step.kind} step, with no time limit.`,
         'Keep it out of blocks, with no `showIf` or `maxSeconds`.',
       );
     }
@@ -89,7 +89,8 @@ function checkWaves(study: Study, report: Report): void {
   waves.forEach(({ wave, needs = 1 }, index) => {
     if (!wavesOf(study).includes(wave))
       report(['waves', index, 'wave'], `No step is in wave ${wave}.`, 'Add its steps, or remove this.');
-    if (needs >= wave) report(['waves', index, 'needs'], 'A wave can need only an earlier one.', 'Lower it.');
+    if (needs >= wave)
+      report(['waves', index, 'needs'], 'A wave can depend only on an earlier wave.', 'Lower it.');
   });
 }
 
@@ -109,7 +110,11 @@ export function checkSteps(study: Study, report: Report): void {
     if (step.kind === 'block' && (step.pick ?? 0) > step.steps.length)
       report([...path, 'pick'], `The block has only ${step.steps.length} steps.`, 'Lower `pick`.');
     if (groups[0]?.kind === 'block' && step.wave !== 1 && step.wave !== wave)
-      report([...path, 'wave'], 'A block lies within one wave.', 'Move this step out of the block.');
+      report(
+        [...path, 'wave'],
+        'All steps of a block must be in the same wave.',
+        'Move this step out of the block.',
+      );
     if (RESERVED_IDS.includes(step.id))
       report([...path, 'id'], `"${step.id}" is reserved.`, 'Choose another id.');
     if (step.arms && role === 'persuader')

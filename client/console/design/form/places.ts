@@ -15,8 +15,7 @@ export const PARTS = {
   basics: { title: 'Basics', description: 'How the study is named, and how people reach you.', keys: [] },
   arms: {
     title: 'Arms',
-    description:
-      'Each person is put in one arm at random. A factor makes an arm of each combination of levels.',
+    description: 'People are assigned to arms at random. For a factorial design, add factors.',
     keys: ['perArm', 'arms', 'factors', 'stratify', 'quotas', 'assign'],
   },
   models: {
@@ -32,7 +31,7 @@ export const PARTS = {
   },
   recruiting: {
     title: 'Recruiting and pay',
-    description: 'The study link is made to fit the platform.',
+    description: 'Where people come from, and what you pay them.',
     keys: ['recruit', 'pay', 'waves', 'limits'],
   },
 } satisfies Record<string, Part>;

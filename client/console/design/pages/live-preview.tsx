@@ -34,7 +34,7 @@ export function LivePreview({ step, arm, onArm }: PreviewProps): ReactNode {
   const { page: described } = useForm();
   const { page, arms = [], isPartial } = described ?? {};
   const lack = useMoves().holdsSteps(step)
-    ? 'This holds other pages, and shows none of its own. Add pages while it is open, or drag them below it.'
+    ? 'This groups other pages, so it has nothing to preview. Add pages while it is open, or drag them below it.'
     : 'The page appears here once it is filled in.';
   return (
     <Stack component="section" aria-label="Live preview" gap={6} className={classes.preview}>
@@ -54,7 +54,7 @@ export function LivePreview({ step, arm, onArm }: PreviewProps): ReactNode {
       </Group>
       {page && isPartial && (
         <Text size="xs" c="dimmed">
-          The rest of this page comes about when someone takes part. Try it in the Preview tab.
+          The rest of this page needs a live participant. Try it in the Preview tab.
         </Text>
       )}
       {page ? (

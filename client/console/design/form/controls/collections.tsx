@@ -105,7 +105,7 @@ export function ListControl(props: ControlProps): ReactNode {
             )
           }
         >
-          Give them further settings
+          Add settings to each
         </Button>
       </>
     );

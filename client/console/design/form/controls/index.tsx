@@ -26,7 +26,7 @@ function IdControl(props: ControlProps): ReactNode {
   const purpose =
     path.length === 1
       ? 'Launching replaces any run with this name, and takes over its link.'
-      : 'Names it in the export.';
+      : 'Its name in the exported data.';
   return (
     <NameInput
       {...labels}

@@ -54,7 +54,7 @@ export function ModelControl({ path, field }: ControlProps): ReactNode {
         description={isReplaced && 'Not used: each level under Arms has a model of its own.'}
         data={
           isBare || !model
-            ? [{ value: '', label: isBare ? "As the persona's" : 'Choose…' }, ...options]
+            ? [{ value: '', label: isBare ? 'Same as the persona' : 'Choose…' }, ...options]
             : options
         }
         value={model && provider}

@@ -86,7 +86,7 @@ function ShortForm({ path, field, label, shortKey }: ControlProps & { shortKey: 
           me="auto"
           onClick={() => form.set(path, { [shortKey]: form.get(path) })}
         >
-          Give it further settings
+          Add settings
         </Button>
       )}
     </Stack>
