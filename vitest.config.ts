@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['{shared,server,client,bench,studies}/**/*.test.{ts,tsx}'],
+    include: ['{shared,server,client,bench,studies,docs}/**/*.test.{ts,tsx}'],
     globalSetup: ['server/testing/db/setup.ts'],
     // A developer's own keys must never let a test reach a real service.
     env: Object.fromEntries(
