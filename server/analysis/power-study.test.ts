@@ -35,3 +35,22 @@ test('the plan for a crossed design says that it is for an interaction, and what
   expect(least('interaction')).toBeCloseTo(plan.effect.d, 9);
   expect(least('stories-versus-reasons')).toBeLessThan(plan.effect.d / 1.5);
 });
+
+test('groups have the power of a t test on their means', async () => {
+  // 30 groups of 4 in each arm, whose means have a variance of icc + (1 - icc) / 4.
+  const study = await loadStudy('group');
+  for (const icc of [0, 0.2, 1]) {
+    const d = 0.5 / Math.sqrt(icc + (1 - icc) / 4);
+    const { power } = powerOfStudy(study, { effect: { d: 0.5 }, perArm: 120, icc });
+    expect(power).toBeCloseTo(powerAt({ d }, 30), 9);
+    expect(powerOfStudy(study, { effect: { d: 0.5 }, icc }).perArm).toBe(4 * Math.ceil(sizeFor({ d }, 0.8)));
+  }
+  expect(powerSentence(powerOfStudy(study))).toContain('groups of 4 with an intraclass correlation of 0.2');
+  expect(() => powerOfStudy(exampleStudy(), { icc: 0.1 })).toThrow('not clustered by group');
+});
+
+test('only the arms that meet in groups lose precision', async () => {
+  const { contrasts } = powerOfStudy(await loadStudy('debate'), { icc: 1 });
+  const [pairs, alone] = contrasts.map(({ effect }) => effect.d);
+  expect(pairs / alone).toBeCloseTo(Math.sqrt(4 / 3), 2);
+});

@@ -1,7 +1,10 @@
-import { greatest, mean, sum } from 'd3-array';
+import { greatest, max, mean, sum } from 'd3-array';
 import { UserError } from '../../shared/errors.ts';
-import { armsOf } from '../../shared/study/arms.ts';
-import { wavesOf } from '../../shared/study/outline.ts';
+import { NO_CLUSTER } from '../../shared/study/analysis/predictors.ts';
+import { type Arm, armsOf } from '../../shared/study/arms.ts';
+import { castOf, isParticipant } from '../../shared/study/cast.ts';
+import { outlineOf, wavesOf } from '../../shared/study/outline.ts';
+import { usesGroups } from '../../shared/study/speakers.ts';
 import { stakesOf } from '../../shared/study/stakes.ts';
 import type { Outcome } from '../../shared/study/analysis/outcomes.ts';
 import { analysableMeasuresOf } from '../../shared/study/analysis/scales.ts';
@@ -10,13 +13,16 @@ import { findLevel } from './choices.ts';
 import type { ContrastPlan } from '../stats/comparisons.ts';
 import { ALPHA } from '../stats/distributions.ts';
 import { tidy } from '../stats/numbers.ts';
-import { planPower, type PowerPlan, type PowerRequest } from '../stats/power.ts';
+import { DEFAULT_ICC, designEffect, planPower, type PowerPlan, type PowerRequest } from '../stats/power.ts';
 import { designOf } from './study-outcomes.ts';
 import { armInfoOf } from './study.ts';
 
-export interface StudyPowerOptions extends Partial<Omit<PowerRequest, 'weights' | 'compared'>> {
+export interface StudyPowerOptions extends Partial<
+  Omit<PowerRequest, 'weights' | 'compared' | 'groups' | 'dfShare'>
+> {
   /** By default, the first primary outcome that is compared between arms. */
   outcome?: string;
+  icc?: number;
 }
 
 export interface StudyPower extends PowerPlan {
@@ -42,6 +48,16 @@ function mostPaidPerPerson(study: Study): number | undefined {
     );
   const fees = sum(waves, (wave) => (wave > 1 ? (pay.followUpFee ?? pay.fee) : pay.fee));
   return fees + sum(arms, (arm) => arm.weight * stakes(arm.id)) / sum(arms, (arm) => arm.weight);
+}
+
+/** The most participants that meet in one of this arm's chats. */
+function groupSizeIn(study: Study, arm: Arm): number {
+  const sizes = outlineOf(study).map(({ step, arms }) =>
+    step.kind === 'chat' && arms.some(({ id }) => id === arm.id)
+      ? castOf(study, arm, step).filter(isParticipant).length
+      : 1,
+  );
+  return Math.max(1, ...sizes);
 }
 
 export function contrastName({ kind, label }: Pick<ContrastPlan, 'kind' | 'label'>): string {
@@ -70,14 +86,31 @@ export function powerOfStudy(study: Study, options: StudyPowerOptions = {}): Stu
     throw new UserError('invalid', `${outcome.id} is a mean, so give --effect in place of --rates.`);
   }
 
-  const weightOf = new Map(armsOf(study).map(({ id, weight }) => [id, weight]));
+  const { icc = DEFAULT_ICC } = options;
+  const hasGroups = outcome.cluster !== NO_CLUSTER && usesGroups(study);
+  if (options.icc !== undefined && !hasGroups)
+    throw new UserError('invalid', `${outcome.id} is not clustered by group, so leave out --icc.`);
+  // For each unit of `perArm`: how many lone people an arm is worth, and how many groups it has.
+  const worth = new Map(
+    armsOf(study).map((arm) => {
+      const size = hasGroups ? groupSizeIn(study, arm) : 1;
+      return [arm.id, { size, people: arm.weight / designEffect(size, icc), groups: arm.weight / size }];
+    }),
+  );
   // A side that averages several arms is as precise as one arm of this weight.
   const sideOf = ({ weights }: ContrastPlan, sign: number): number =>
     1 /
     sum(Object.entries(weights), ([arm, weight]) =>
-      weight * sign > 0 ? weight ** 2 / weightOf.get(arm)! : 0,
+      weight * sign > 0 ? weight ** 2 / worth.get(arm)!.people : 0,
     );
   const sidesOf = (contrast: ContrastPlan): [number, number] => [sideOf(contrast, -1), sideOf(contrast, 1)];
+  function precisionOf(contrast: ContrastPlan): Pick<PowerRequest, 'compared' | 'dfShare'> {
+    const compared = Object.entries(contrast.weights).flatMap(([arm, weight]) =>
+      weight ? worth.get(arm)! : [],
+    );
+    const dfShare = sum(compared, ({ groups }) => groups) / sum(compared, ({ people }) => people);
+    return { compared: sidesOf(contrast), dfShare };
+  }
   const contrasts = contrastsOf(outcome);
   const weakest = greatest(contrasts, (contrast: ContrastPlan) =>
     tidy(sum(sidesOf(contrast), (side) => 1 / side)),
@@ -93,8 +126,9 @@ export function powerOfStudy(study: Study, options: StudyPowerOptions = {}): Stu
     comparisons:
       options.comparisons ??
       sum(outcome.primary ? primary : [outcome], (member) => contrastsOf(member).length),
-    weights: [...weightOf.values()],
-    compared: sidesOf(weakest),
+    weights: armsOf(study).map(({ weight }) => weight),
+    ...precisionOf(weakest),
+    groups: hasGroups ? { size: max(worth.values(), ({ size }) => size)!, icc } : undefined,
     dropout: options.dropout ?? 0,
     sequential: options.sequential ?? study.analysis.sequential,
     costPerPerson: options.costPerPerson ?? mostPaidPerPerson(study),
@@ -107,9 +141,9 @@ export function powerOfStudy(study: Study, options: StudyPowerOptions = {}): Stu
   // Of hundreds of contrasts, most are alike in precision.
   const plans = new Map<string, PowerPlan>();
   const each = contrasts.map((contrast) => {
-    const compared = sidesOf(contrast);
-    const key = compared.map(tidy).join();
-    if (!plans.has(key)) plans.set(key, planPower({ ...request, perArm: plan.perArm, compared }));
+    const precision = precisionOf(contrast);
+    const key = [...precision.compared, precision.dfShare!].map(tidy).join();
+    if (!plans.has(key)) plans.set(key, planPower({ ...request, perArm: plan.perArm, ...precision }));
     const { effect, power } = plans.get(key)!;
     return { kind: contrast.kind, label: contrast.label, effect, power };
   });

@@ -11,12 +11,23 @@ const MAX_PER_ARM = 1e9;
 /** A difference between two arms: in standard deviations, or from the control's rate to the other's. */
 export type Effect = { d: number } | { rates: readonly [number, number] };
 
-/** The chance of a significant result in the right direction. `ratio` is the other arm's size over the control's. */
-export function powerAt(effect: Effect, controlSize: number, alpha = ALPHA, ratio = 1): number {
+/** Assumed where none is given. People who have talked a question over end up more alike than classmates do. */
+export const DEFAULT_ICC = 0.2;
+
+/** How many people in groups of this size tell as much as one person alone. */
+export function designEffect(groupSize: number, icc: number): number {
+  return 1 + (groupSize - 1) * icc;
+}
+
+/**
+ * The chance of a significant result in the right direction. `ratio` is the other arm's size over the control's.
+ * With groups, sizes are people over the design effect, and `dfShare` is the number of groups over those sizes.
+ */
+export function powerAt(effect: Effect, controlSize: number, alpha = ALPHA, ratio = 1, dfShare = 1): number {
   const otherSize = controlSize * ratio;
   const spread = 1 / controlSize + 1 / otherSize;
   if ('d' in effect) {
-    const df = controlSize + otherSize - 2;
+    const df = (controlSize + otherSize) * dfShare - 2;
     return df < 1 ? 0 : 1 - noncentralTCdf(tCritical(df, alpha), df, Math.abs(effect.d) / Math.sqrt(spread));
   }
   const [control, other] = effect.rates;
@@ -27,8 +38,8 @@ export function powerAt(effect: Effect, controlSize: number, alpha = ALPHA, rati
 }
 
 /** The control's size at which the power is reached, before rounding up. */
-export function sizeFor(effect: Effect, power: number, alpha = ALPHA, ratio = 1): number {
-  const isEnough = (size: number): boolean => powerAt(effect, size, alpha, ratio) >= power;
+export function sizeFor(effect: Effect, power: number, alpha = ALPHA, ratio = 1, dfShare = 1): number {
+  const isEnough = (size: number): boolean => powerAt(effect, size, alpha, ratio, dfShare) >= power;
   if (!isEnough(MAX_PER_ARM)) throw new UserError('invalid', 'No study can detect so small a difference.');
   return Math.exp(bisect(Math.log(2), Math.log(MAX_PER_ARM), (logSize) => isEnough(Math.exp(logSize))));
 }
@@ -40,12 +51,21 @@ export function detectableAt(
   alpha = ALPHA,
   ratio = 1,
   baseRate?: number,
+  dfShare = 1,
 ): Effect | undefined {
   const effectOf = (size: number): Effect =>
     baseRate === undefined ? { d: size } : { rates: [baseRate, size] };
-  const isEnough = (size: number): boolean => powerAt(effectOf(size), controlSize, alpha, ratio) >= power;
+  const isEnough = (size: number): boolean =>
+    powerAt(effectOf(size), controlSize, alpha, ratio, dfShare) >= power;
   const [least, most] = baseRate === undefined ? [0, 10] : [baseRate, 1];
   return least < most && isEnough(most) ? effectOf(bisect(least, most, isEnough)) : undefined;
+}
+
+export interface Groups {
+  /** People in a group. Where arms differ, in the largest. */
+  size: number;
+  /** The intraclass correlation: the share of the outcome's variance that lies between groups. */
+  icc: number;
 }
 
 export interface PowerRequest {
@@ -62,6 +82,9 @@ export interface PowerRequest {
   /** Each arm's weight, and those of the control and the other arm in the weakest contrast. */
   weights: readonly number[];
   compared: readonly [number, number];
+  /** With groups, `compared` has been divided by the design effect. */
+  groups?: Groups;
+  dfShare?: number;
   dropout: number;
   costPerPerson?: number;
   sequential?: Sequential;
@@ -81,6 +104,7 @@ export interface PowerPlan {
   /** How many must start for `total` to finish. */
   recruit: number;
   cost?: number;
+  groups?: Groups & { designEffect: number };
   /** With looks, the sizes and the cost above are the largest that the study can come to. */
   sequential?: Sequential;
   boundaries?: Boundary[];
@@ -100,14 +124,18 @@ function sizeOf(perArm: number, { weights, dropout, costPerPerson }: PowerReques
 
 /** Finds whichever of size, effect and power is not given. Holm's first step tests at alpha over the comparisons. */
 export function planPower(request: PowerRequest): PowerPlan {
-  const { alpha, comparisons, weights, compared, dropout, sequential } = request;
+  const { alpha, comparisons, weights, compared, dropout, sequential, groups, dfShare } = request;
   const [level, ratio] = [alpha / comparisons, compared[1] / compared[0]];
   const design = sequential && new SequentialDesign(sequential, level);
   const inflation = design?.inflation(request.power) ?? 1;
+  const inWholeGroups = (people: number, size = groups?.size ?? 1): number =>
+    size * Math.ceil(people / size - 1e-9);
   const perArm =
     request.perArm ??
     (request.effect &&
-      Math.ceil((inflation * sizeFor(request.effect, request.power, level, ratio)) / compared[0] - 1e-9));
+      inWholeGroups(
+        (inflation * sizeFor(request.effect, request.power, level, ratio, dfShare)) / compared[0],
+      ));
   if (perArm === undefined)
     throw new UserError(
       'invalid',
@@ -115,8 +143,8 @@ export function planPower(request: PowerRequest): PowerPlan {
     );
   const size = perArm * compared[0];
   const effect =
-    request.effect ?? detectableAt(size / inflation, request.power, level, ratio, request.baseRate);
-  const singlePower = effect ? powerAt(effect, size, level, ratio) : request.power;
+    request.effect ?? detectableAt(size / inflation, request.power, level, ratio, request.baseRate, dfShare);
+  const singlePower = effect ? powerAt(effect, size, level, ratio, dfShare) : request.power;
   const withLooks = design?.performance(singlePower);
   const expected = (fraction: number): Size => sizeOf(Math.round(perArm * fraction), request);
   return {
@@ -128,6 +156,7 @@ export function planPower(request: PowerRequest): PowerPlan {
     comparisons,
     arms: weights.length,
     dropout,
+    ...(groups && { groups: { ...groups, designEffect: designEffect(groups.size, groups.icc) } }),
     ...(design && {
       sequential,
       boundaries: design.boundaries,
@@ -155,10 +184,12 @@ export function powerSentence({
   alpha,
   comparisons,
   contrast,
+  groups,
 }: PowerPlan & { contrast?: string }): string {
   const where = contrast === undefined ? '' : ` in ${contrast}`;
   const chance = `${formatPower(power)} power`;
-  const test = `two-sided alpha ${alpha}${comparisons > 1 ? `, shared by ${comparisons} contrasts` : ''}`;
+  const ofGroups = groups ? `; groups of ${groups.size} with an intraclass correlation of ${groups.icc}` : '';
+  const test = `two-sided alpha ${alpha}${comparisons > 1 ? `, shared by ${comparisons} contrasts` : ''}${ofGroups}`;
   return effect
     ? `${perArm} people per arm give ${chance} to detect ${effectText(effect)}${where} (${test}).`
     : `${perArm} people per arm are too few to detect any effect${where} with ${chance} (${test}).`;

@@ -21,6 +21,7 @@ interface Options extends Omit<StudyPowerOptions, 'effect' | 'costPerPerson' | '
   sd: number;
   rates?: [number, number];
   arms?: number;
+  groupSize?: number;
   cost?: number;
   power: number;
   alpha: number;
@@ -84,6 +85,12 @@ function lookLines({
   ];
 }
 
+function groupLine({ groups }: PowerPlan, { icc }: Options): string | undefined {
+  if (!groups) return undefined;
+  const assumed = icc === undefined ? ' The correlation is a guess, so give your own with --icc.' : '';
+  return `In groups, ${Number(groups.designEffect.toFixed(2))} people tell as much as one alone (the design effect).${assumed}`;
+}
+
 async function describe(plan: PowerPlan & Partial<StudyPower>, options: Options): Promise<Answer> {
   const { powerSentence } = await import('../../stats/power.ts');
   const { outcome, asWritten, total, arms, recruit, dropout, cost, currency } = plan;
@@ -94,6 +101,7 @@ async function describe(plan: PowerPlan & Partial<StudyPower>, options: Options)
   const lines = [
     `${outcome ? `${outcome}: ` : ''}${powerSentence(plan)}`,
     `That is ${total} people in ${arms} arms${dropout > 0 ? `, or ${recruit} to recruit if ${formatPercent(dropout)} drop out` : ''}.`,
+    groupLine(plan, options),
     cost !== undefined && `Cost: ${currency ? `${currency} ` : ''}${cost.toFixed(2)}${covers}.`,
     asWritten && `The study's own ${asWritten.perArm} per arm give ${formatPercent(asWritten.power)} power.`,
     ...lookLines(plan),
@@ -103,8 +111,8 @@ async function describe(plan: PowerPlan & Partial<StudyPower>, options: Options)
 }
 
 async function answer(name: string | undefined, options: Options): Promise<Answer> {
-  const { planPower, precisionAt } = await import('../../stats/power.ts');
-  const { effect, sd, rates, cost, arms = 2, looks, spending } = options;
+  const { DEFAULT_ICC, designEffect, planPower, precisionAt } = await import('../../stats/power.ts');
+  const { effect, sd, rates, cost, arms = 2, looks, spending, groupSize: size, icc = DEFAULT_ICC } = options;
   if (spending && !looks) throw new UserError('invalid', '--spending needs --looks.');
   const request = {
     ...options,
@@ -114,10 +122,22 @@ async function answer(name: string | undefined, options: Options): Promise<Answe
   };
   if (name === undefined) {
     if (options.outcome) throw new UserError('invalid', '--outcome needs a study.');
+    if (options.icc !== undefined && !size)
+      throw new UserError('invalid', '--icc needs --group-size or a study.');
     const weights = Array<number>(arms).fill(1);
-    return describe(planPower({ comparisons: arms - 1, ...request, weights, compared: [1, 1] }), options);
+    const worth = 1 / designEffect(size ?? 1, icc);
+    const ofGroups = size && { groups: { size, icc }, dfShare: 1 / (size * worth) };
+    const plan = planPower({
+      comparisons: arms - 1,
+      ...request,
+      weights,
+      compared: [worth, worth],
+      ...ofGroups,
+    });
+    return describe(plan, options);
   }
   if (options.arms) throw new UserError('invalid', 'A study has its own arms, so leave out --arms.');
+  if (size) throw new UserError('invalid', 'A study has its own groups, so leave out --group-size.');
   const study = await (await import('../../study/load.ts')).loadStudy(name);
   const plan = (await import('../../analysis/power-study.ts')).powerOfStudy(study, request);
   if (plan) return describe(plan, options);
@@ -172,6 +192,12 @@ export const command = new Command('power')
     0.05,
   )
   .option('--arms <n>', 'arms, the control included (default: 2)', wholeNumber(2, 500))
+  .option('--group-size <n>', 'people who talk with each other', wholeNumber(2, 1000))
+  .option(
+    '--icc <share>',
+    "how alike a group's members turn out: the intraclass correlation (default: 0.2)",
+    rate,
+  )
   .option(
     '--comparisons <n>',
     "contrasts that share alpha (default: arms less 1, or the study's own)",
