@@ -23,7 +23,7 @@ export const AFTER_TREATMENT =
 function armsAtRisk(study: Study, timing: Timing, from: string): string[] {
   const speakers = speakersOf(study);
   if (['flags.refusals', 'flags.failures', 'flags.withheld'].includes(from))
-    return speakers.filter(({ persona }) => 'model' in persona).map(({ arm }) => arm.id);
+    return speakers.filter(({ persona }) => persona.kind === 'model').map(({ arm }) => arm.id);
   return timing.stepsOf(from).flatMap(({ arms }) => arms.map(({ id }) => id));
 }
 

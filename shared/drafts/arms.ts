@@ -91,7 +91,7 @@ export function setModel(file: StudyDocument, settings: Path, model: string): vo
 export function compareModels(file: StudyDocument, study: Study, models: string[]): void {
   const [first] = models;
   if (first === undefined) return;
-  const speaks = (persona = ''): boolean => 'model' in (study.personas[persona] ?? {});
+  const speaks = (persona = ''): boolean => study.personas[persona]?.kind === 'model';
   for (const id of Object.keys(study.personas).filter(speaks)) setModel(file, ['personas', id], first);
   const levels = file.entries(['factors']).flatMap((factor) => file.entries([...factor, 'levels']));
   for (const treatment of [...file.entries(['arms']), ...levels])
