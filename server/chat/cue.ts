@@ -4,6 +4,7 @@ import type { ChatStep } from '../../shared/steps/chat.ts';
 import type { GenerateStep } from '../../shared/steps/generate.ts';
 import type { Seat } from '../../shared/study/cast.ts';
 import type { HumanPersona, ModelPersona, Persona } from '../../shared/study/personas.ts';
+import { earlierConversations } from '../conversations/conversation.ts';
 import { readableCount } from '../conversations/progress.ts';
 import type { Message, Snapshot } from '../conversations/snapshot.ts';
 import type { Db } from '../db/connect.ts';
@@ -89,7 +90,7 @@ function turnOf(chat: OpenChat, message: Message, seat: Seat, texts: SeatText[])
   }
   if (texts.length <= 2) return { role: 'user', text: text ?? NO_REPLY };
   // Quoted, so that nobody can write a line in another's name.
-  const { name } = texts.find(({ id }) => id === message.seat)!;
+  const name = texts.find(({ id }) => id === message.seat)?.name ?? message.seat;
   return { role: 'user', text: `${name}: ${text === null ? NO_REPLY : JSON.stringify(text)}` };
 }
 
@@ -145,6 +146,8 @@ export async function cueFor(db: Db, chat: OpenChat, seat: Seat): Promise<Cue> {
   const context = chat.isGroup
     ? await contextOf(snapshot.enrolmentId, { step: step.id, round: instance.round })
     : chat.context;
+  // An erasure can blank what a group said at an earlier meeting.
+  if (chat.isGroup) chat.history = await earlierConversations(db, run, context.enrolment, instance);
   const { scope } = context;
   const texts = step.cast ? await seatTextsFor(context, chat, snapshot, seat.id, asData) : [];
 

@@ -51,9 +51,9 @@ async function chatIn(context: StepContext): Promise<OpenChat | undefined> {
   if (!snapshot) return undefined;
   const token = snapshot.actionToken;
   return {
-    ...format,
     run,
     context,
+    ...format,
     participant: { enrolmentId: enrolment.id, position: enrolment.position },
     target:
       step.kind === 'chat' && step.action && token

@@ -4,7 +4,7 @@ import { anyOf, batchedPerDb, rowForEach } from '../db/batch.ts';
 import type { Queryable } from '../db/connect.ts';
 import type { Enrolment } from '../db/schema/enrolments.ts';
 import type { Run } from '../runs/run.ts';
-import { type Format, nextTurn, soleSeatOf, tableOf } from './format.ts';
+import { type Format, formatOf, nextTurn, soleSeatOf, tableOf } from './format.ts';
 import {
   type Message,
   readSnapshot,
@@ -19,8 +19,17 @@ export function fromNow(seconds: number | null | SQL): SQL {
 }
 
 /** What exports, reports and the judge call a group. */
-export function groupName(conversationId: number): string {
-  return `group-${conversationId}`;
+export function groupName(groupId: number): string {
+  return `group-${groupId}`;
+}
+
+/** For a query on `conversations`: the id of its group, which is the same at each of the group's meetings. */
+export const groupIdOf: SQL<number | null> =
+  sql`case when conversations.pool is not null then coalesce(conversations.group_id, conversations.id)::float8 end`;
+
+/** Stands for each of a person's enrolments in a study, after `=`. */
+export function inAnyWave({ personId, study }: Enrolment): SQL {
+  return sql`any(array(select id from enrolments where person_id = ${personId} and study = ${study}))`;
 }
 
 /** For a query on `conversations c`: those in which this enrolment is a participant, alone or in a group. */
@@ -28,7 +37,7 @@ export function heldBy(enrolmentId: number | SQL): SQL {
   return sql`c.id in (
     select id from conversations where enrolment_id = ${enrolmentId} and pool is null
     union all select conversation_id from seats join conversations grouped on grouped.id = conversation_id
-    where seats.enrolment_id = ${enrolmentId} and pool is not null)`;
+    where seats.enrolment_id = ${enrolmentId} and pool is not null and outcome is distinct from 'absent')`;
 }
 
 /** Names a lone participant's conversation. People change pages in crowds, so each statement here takes many. */
@@ -145,8 +154,8 @@ export async function openConversation(
   const state = persuader ? 'lobby' : next.state;
   const seconds = persuader ? null : (next.seconds ?? null);
   const opened = await insertConversation(db, {
-    ...keyOf(enrolmentId, instance),
     state,
+    ...keyOf(enrolmentId, instance),
     turn,
     due,
     human: persuader !== undefined,
@@ -158,8 +167,8 @@ export async function openConversation(
   });
   if (!opened) return findConversation(db, enrolmentId, instance, format);
   return {
-    ...opened,
     enrolmentId,
+    ...opened,
     version: 0,
     attempt: 0,
     state,
@@ -199,7 +208,10 @@ export async function closeConversation(
   return (await close(tx, keyOf(enrolmentId, instance))) ?? { turns: 0, isOver: false };
 }
 
-/** The conversations that a chat step continues, from the first, in whichever wave they were held. */
+/**
+ * The conversations that a chat step continues, from the first, in whichever wave they were held.
+ * A round that was broken off was never shown, and is left out.
+ */
 export async function earlierConversations(
   db: Queryable,
   run: Run,
@@ -207,12 +219,15 @@ export async function earlierConversations(
   { step, round }: StepInstance,
 ): Promise<Snapshot[]> {
   const placed = step.kind === 'chat' ? run.steps.get(step.continues ?? '') : undefined;
-  if (!placed) return [];
+  if (placed?.step.kind !== 'chat') return [];
   const earlier = { ...placed, round: placed.repeat ? round : 0 };
   const snapshot = await readSnapshot(
     db,
-    sql`c.step = ${earlier.step.id} and c.round = ${earlier.round} and c.enrolment_id in (
-      select id from enrolments where person_id = ${enrolment.personId} and study = ${enrolment.study})`,
+    sql`c.step = ${earlier.step.id} and c.round = ${earlier.round} and ${heldBy(inAnyWave(enrolment))}`,
   );
-  return [...(await earlierConversations(db, run, enrolment, earlier)), ...(snapshot ? [snapshot] : [])];
+  const before = await earlierConversations(db, run, enrolment, earlier);
+  if (!snapshot) return before;
+  const { policy } = formatOf(run, enrolment.arm, placed.step);
+  const messages = snapshot.messages.filter(({ turn }) => policy.isReleased(turn, snapshot));
+  return [...before, { ...snapshot, messages }];
 }

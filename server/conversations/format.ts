@@ -1,3 +1,4 @@
+import type { Step } from '../../shared/steps/index.ts';
 import { turnsIn } from '../../shared/steps/chat.ts';
 import {
   castOf,
@@ -6,6 +7,7 @@ import {
   isParticipant,
   type Seat,
 } from '../../shared/study/cast.ts';
+import { chatFor } from '../../shared/study/meetings.ts';
 import type { HumanPersona } from '../../shared/study/personas.ts';
 import type { Run } from '../runs/run.ts';
 import type { Holder, Snapshot } from './snapshot.ts';
@@ -34,6 +36,14 @@ export function formatOf(run: Run, arm: string | null, step: ConversationStep): 
     isGroup: isGroupCast(cast),
     persuader: cast.map(({ persona }) => persona).find((persona) => persona?.kind === 'human'),
   };
+}
+
+/** The format of the group that people of this arm wait for at a step, if they wait for one. */
+export function groupFormatAt(run: Run, arm: string | null, step: Step): Format | undefined {
+  const chat = step.kind === 'lobby' ? chatFor(run.steps.values(), step) : step;
+  if (chat?.kind !== 'chat' || !run.steps.get(chat.id)!.arms.some(({ id }) => id === arm)) return undefined;
+  const format = formatOf(run, arm, chat);
+  return format.isGroup ? format : undefined;
 }
 
 /** People meet people here. */

@@ -1,8 +1,15 @@
 // What one person may see of a conversation. Everything that reaches a chat's page passes through here.
-import type { ChatNotice, ChatProgress, ChatStatus, SeatAlias } from '../../shared/steps/chat.ts';
+import type {
+  ChatMessage,
+  ChatNotice,
+  ChatProgress,
+  ChatStatus,
+  ChatView,
+  SeatAlias,
+} from '../../shared/steps/chat.ts';
 import { PERSONA } from '../../shared/study/cast.ts';
-import type { Format } from './format.ts';
-import type { Holder, Snapshot } from './snapshot.ts';
+import { type Format, lastHolderOf } from './format.ts';
+import type { Holder, Message, Snapshot } from './snapshot.ts';
 
 export interface Reader {
   enrolmentId: number;
@@ -50,11 +57,35 @@ function noticesFor(format: Format, { holders }: Snapshot, reader: Reader): Chat
     if (isNewcomer) notices.push({ after: holder.fromSeq - 1, seat, type: 'joined' });
     if (holder.outcome && holder.outcome !== 'finished') {
       const isPredecessor = holder.seat === reader.seat && holder.enrolmentId !== reader.enrolmentId;
-      const type = holder.standIn ? 'stand-in' : 'left';
+      const type = holder.standIn ? 'stand-in' : holder.outcome === 'absent' ? 'absent' : 'left';
       notices.push({ after: holder.toSeq ?? 0, seat: isPredecessor ? 'predecessor' : seat, type });
     }
     return notices;
   });
+}
+
+function messageFor(format: Format, reader: Reader, { seq, seat, author, text }: Message): ChatMessage {
+  const isPredecessor = seat === reader.seat && author !== reader.enrolmentId;
+  return { seq, seat: isPredecessor ? 'predecessor' : aliasOf(format, reader, seat), text };
+}
+
+/** The chats that this one continues, as one transcript. */
+export function historyFor(
+  format: Format,
+  earlier: Snapshot[],
+  { seat }: Reader,
+): Pick<ChatView, 'history' | 'historyNotices'> {
+  const [messages, notices]: [ChatMessage[], ChatNotice[]] = [[], []];
+  for (const snapshot of earlier) {
+    // In an earlier wave, the reader had another enrolment.
+    const reader = { seat, enrolmentId: (lastHolderOf(snapshot.holders, seat) ?? snapshot).enrolmentId };
+    const start = messages.length;
+    for (const message of snapshot.messages)
+      messages.push({ ...messageFor(format, reader, message), seq: messages.length + 1 });
+    for (const notice of noticesFor(format, snapshot, reader))
+      notices.push({ ...notice, after: Math.min(start + notice.after, messages.length) });
+  }
+  return messages.length > 0 ? { history: messages, historyNotices: notices } : {};
 }
 
 /** The conversation as the reader sees it, without the first `after` messages. */
@@ -62,10 +93,7 @@ export function progressFor(format: Format, snapshot: Snapshot, reader: Reader, 
   const status = statusFor(snapshot, reader);
   const messages = snapshot.messages
     .slice(after, readableCount(format, snapshot, reader))
-    .map(({ seq, seat, author, text }) => {
-      const isPredecessor = seat === reader.seat && author !== reader.enrolmentId;
-      return { seq, seat: isPredecessor ? ('predecessor' as const) : aliasOf(format, reader, seat), text };
-    });
+    .map((message) => messageFor(format, reader, message));
   const progress: ChatProgress = { messages, status };
   if (format.isGroup || format.policy.clock !== 'message') progress.version = snapshot.version;
   if (snapshot.holders.length > 0) progress.notices = noticesFor(format, snapshot, reader);

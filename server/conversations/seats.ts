@@ -45,17 +45,27 @@ export async function isInLobby(db: Queryable, enrolmentId: number, only?: 'for 
   return (await db.$count(lobby, and(eq(lobby.enrolmentId, enrolmentId), only && isNotNull(lobby.pool)))) > 0;
 }
 
+/** Whom someone may meet, and in which seats. */
+export interface PlaceInLobby {
+  pool: string;
+  seats: string[];
+  /** Set where they wait for the group that they belong to. */
+  lastMeeting?: number;
+}
+
 /** Says that this person is still waiting. Returns true if they have just come, or come back. */
 export async function waitInLobby(
   db: Queryable,
   enrolmentId: number,
-  forGroup?: { pool: string; seats: string[] },
+  forGroup?: PlaceInLobby,
 ): Promise<boolean> {
   const pool = forGroup?.pool ?? null;
   const { rows } = await db.execute<{ arrived: boolean }>(sql`
     with before as (select from lobby where enrolment_id = ${enrolmentId} and ${IS_PRESENT})
-    insert into lobby (enrolment_id, pool, seats) values (${enrolmentId}, ${pool}, ${sql.param(forGroup?.seats ?? null)})
+    insert into lobby (enrolment_id, pool, seats, last_meeting)
+    values (${enrolmentId}, ${pool}, ${sql.param(forGroup?.seats ?? null)}, ${forGroup?.lastMeeting ?? null})
     on conflict (enrolment_id) do update set seen_at = now(), pool = excluded.pool, seats = excluded.seats,
+      last_meeting = excluded.last_meeting,
       created_at = case when lobby.pool is distinct from excluded.pool then now() else lobby.created_at end
     returning not exists (select from before) as arrived`);
   return rows[0]!.arrived;

@@ -71,8 +71,8 @@ export function snapshotFrom(
   known: Message[] = [],
 ): Snapshot {
   return {
-    ...row,
     dueAt: leftMs === null ? null : Date.now() + leftMs,
+    ...row,
     holders: holders ?? [],
     messages: [...known, ...(messages ?? [])],
   };

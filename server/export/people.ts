@@ -1,7 +1,7 @@
 import { group } from 'd3-array';
 import { and, asc, eq, gt, inArray, or, type SQL, sql } from 'drizzle-orm';
 import type { MessageFlag } from '../../shared/message-flags.ts';
-import { groupName } from '../conversations/conversation.ts';
+import { groupIdOf, groupName } from '../conversations/conversation.ts';
 import type { Value } from '../../shared/study/primitives.ts';
 import type { Queryable } from '../db/connect.ts';
 import { conversations, seats } from '../db/schema/chat.ts';
@@ -62,18 +62,18 @@ async function recordsOf(db: Queryable, cohort: Cohort, all: Enrolment[]): Promi
 
 async function chatsOf(db: Queryable, records: WaveRecord[]): Promise<ExportedChat[]> {
   const recordById = new Map(records.map((record) => [record.enrolment.id, record]));
-  const { id, enrolmentId, step, round, human, pool, actionToken } = conversations;
+  const { id, enrolmentId, step, round, human, actionToken } = conversations;
   const replyFlags = sql<MessageFlag[][]>`to_json(array(
     select to_json(flags) from messages where conversation_id = conversations.id and cardinality(flags) > 0))`;
   const replies = sql<number>`(select count(*)::int from messages
     where conversation_id = conversations.id and (author is null or seat = 'persona'))`;
   const rows = await db
-    .select({ id, enrolmentId, step, round, human, pool, actionToken, replies, replyFlags })
+    .select({ id, enrolmentId, step, round, human, groupId: groupIdOf, actionToken, replies, replyFlags })
     .from(conversations)
     .where(sql`${enrolmentId} = ${anyOf([...recordById.keys()])}`)
     .orderBy(asc(id));
   const { conversationId } = seats;
-  const humanIds = rows.filter((row) => row.human || row.pool).map((row) => row.id);
+  const humanIds = rows.filter((row) => row.human || row.groupId).map((row) => row.id);
   const holders =
     humanIds.length === 0
       ? []
@@ -102,7 +102,7 @@ async function chatsOf(db: Queryable, records: WaveRecord[]): Promise<ExportedCh
       record,
       visit,
       actionToken: row.actionToken,
-      group: row.pool && groupName(row.id),
+      group: row.groupId === null ? null : groupName(row.groupId),
       replies: row.replies,
       replyFlags: row.replyFlags,
       holders: holdersByChat.get(row.id) ?? [],

@@ -28,17 +28,18 @@ type Row = Pick<Visit, 'skipped' | 'timedOut'> & {
   chat: Visit['chat'] | null;
 };
 
-/** Each participant's part in each conversation. An erased member of a group has none. */
+/** Each participant's part in each conversation. An erased or absent member of a group has none. */
 const PARTS = sql`
-  select id, enrolment_id, step, round, pool, due, null as seat, null as outcome, 0 as others_left, false as had_stand_in
+  select id, enrolment_id, step, round, pool, group_id, due, null as seat, null as outcome, 0 as others_left,
+    false as had_stand_in
   from conversations where pool is null
   union all
-  select c.id, own.enrolment_id, c.step, c.round, pool, due, own.seat, own.outcome, others.*
+  select c.id, own.enrolment_id, c.step, c.round, pool, group_id, due, own.seat, own.outcome, others.*
   from seats own join conversations c on c.id = own.conversation_id join enrolments e on e.id = own.enrolment_id,
     lateral (
       select count(*) filter (where outcome <> 'finished'), coalesce(bool_or(stand_in), false)
       from seats where conversation_id = c.id and id <> own.id) others
-  where pool is not null and e.erased_at is null`;
+  where pool is not null and e.erased_at is null and own.outcome is distinct from 'absent'`;
 
 /** The routes of some enrolments, by their id. A step that an edit between waves removed is left out. */
 export async function loadVisits(
@@ -62,7 +63,7 @@ export async function loadVisits(
         select part.enrolment_id, step, round, json_build_object(
           'turns', turns, 'lastReplyTurn', last_reply_turn, 'targetTurns', coalesce(target_turns, '{}'),
           'sawTheEnd', case when pool is null then due = '{}' else coalesce(outcome, 'finished') = 'finished' end,
-          'seat', coalesce(part.seat, said.seat), 'group', case when pool is not null then id end,
+          'seat', coalesce(part.seat, said.seat), 'group', case when pool is not null then coalesce(group_id, id) end,
           'othersLeft', others_left, 'hadStandIn', had_stand_in) as chat
         from (${PARTS}) part, lateral (
           select count(*) filter (where author = part.enrolment_id and turn > 0) as turns,
@@ -80,7 +81,7 @@ export async function loadVisits(
     const placed = run.steps.get(row.step);
     if (!placed) continue;
     visits.get(Number(row.enrolment))!.push({
-      instance: { ...placed, round: row.round },
+      instance: { round: row.round, ...placed },
       item: row.draw?.item ?? null,
       skipped: row.skipped,
       timedOut: row.timedOut,

@@ -11,7 +11,7 @@ import { newCode, newSecret } from '../secrets.ts';
 import { freeze } from '../runs/freeze.ts';
 import { audit } from '../runs/audit.ts';
 import { loadRun, type Run, type RunRow } from '../runs/run.ts';
-import { checkArmsCarryOver, enlargeFollowUps } from '../runs/waves.ts';
+import { checkArmsCarryOver, checkChatsCarryOver, enlargeFollowUps } from '../runs/waves.ts';
 import type { MediaReader } from '../study/media/read.ts';
 import { storeMedia } from '../study/media/store.ts';
 
@@ -79,6 +79,7 @@ export async function launchRun(
       throw new UserError('conflict', `Wave ${needs} of ${study.id} has not been launched yet.`);
     }
     if (mode === 'live') await checkArmsCarryOver(tx, study, wave);
+    if (mode === 'live') await checkChatsCarryOver(tx, study, wave);
 
     const previous = mode === 'live' ? sameWave[0] : undefined;
     if (previous) {

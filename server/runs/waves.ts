@@ -2,7 +2,8 @@
 import { and, eq, isNull, ne, or, sql } from 'drizzle-orm';
 import { UserError } from '../../shared/errors.ts';
 import { armsOf } from '../../shared/study/arms.ts';
-import { admissionCap, requirementOf } from '../../shared/study/outline.ts';
+import { castOf, isParticipant } from '../../shared/study/cast.ts';
+import { admissionCap, outlineOf, requirementOf } from '../../shared/study/outline.ts';
 import type { Study } from '../../shared/study/study.ts';
 import type { Queryable } from '../db/connect.ts';
 import { enrolments } from '../db/schema/enrolments.ts';
@@ -57,6 +58,48 @@ export async function checkArmsCarryOver(tx: Queryable, study: Study, wave: numb
       'conflict',
       `Wave 2 is recruiting without these arms: ${quoted(added)}. Their people could not take it. Launch wave 2 from this study first, or close it.`,
     );
+  }
+}
+
+/** Who sits where in an arm's chat, as far as a chat that continues it depends on that. */
+function seatsIn(study: Study, chat: string, armId: string): string | undefined {
+  const placed = outlineOf(study).find(({ step }) => step.id === chat);
+  const arm = placed?.arms.find(({ id }) => id === armId);
+  if (!arm || placed?.step.kind !== 'chat') return undefined;
+  const seats = castOf(study, arm, placed.step).map((seat) => `${seat.id} ${isParticipant(seat)}`);
+  return seats.toSorted().join();
+}
+
+/** Refuses a live launch whose chats continue one that people took under another id, or with other seats. */
+export async function checkChatsCarryOver(tx: Queryable, study: Study, wave: number): Promise<void> {
+  const outline = outlineOf(study);
+  for (const placed of outline.filter((other) => other.wave === wave)) {
+    const { step, arms } = placed;
+    const earlier = outline.find((other) => step.kind === 'chat' && other.step.id === step.continues);
+    if (!earlier || earlier.wave === wave) continue;
+    const { id } = earlier.step;
+    const taken = await tx
+      .select({ source: runs.source })
+      .from(runs)
+      .where(
+        and(
+          eq(runs.study, study.id),
+          eq(runs.wave, earlier.wave),
+          eq(runs.mode, 'live'),
+          sql`exists (select from enrolments where run_id = runs.id and ending = 'completed')`,
+        ),
+      );
+    const then = taken.map(({ source }) => thaw(source));
+    const differs = (old: Study): boolean =>
+      arms.some(
+        (arm) => armIdsOf(old).includes(arm.id) && seatsIn(old, id, arm.id) !== seatsIn(study, id, arm.id),
+      );
+    if (then.length > 0 && then.every(differs)) {
+      throw new UserError(
+        'conflict',
+        `"${step.id}" continues "${id}", but people took wave ${earlier.wave} without that chat, or with other seats in it. Give the chat and its seats their earlier ids.`,
+      );
+    }
   }
 }
 

@@ -135,8 +135,8 @@ export class Person {
     const { browser } = this;
     const { crowd } = this.#simulation;
     const { screen } = browser.page;
-    if (screen.type !== 'step' || screen.step.kind !== 'chat' || !screen.step.noSkipping)
-      return browser.waitForTurn();
+    const view = screen.type === 'step' ? screen.step : undefined;
+    if (view?.kind !== 'lobby' && !(view?.kind === 'chat' && view.noSkipping)) return browser.waitForTurn();
     for (let hopefulAt = Date.now(); browser.status === 'waiting' || browser.status === 'lobby';) {
       const waits = Number(browser.status === 'lobby');
       crowd.inLobby += waits;

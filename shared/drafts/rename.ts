@@ -50,7 +50,12 @@ export function renameId(file: StudyDocument, path: Path, id: string): void {
     const renamedCells = cellIds(file).map((cell, index) => [cells[index]!, cell] as const);
     return followNames(file, new Map([[old, id], ...renamedCells]), ['arms', 'versus'], false);
   }
-  followNames(file, new Map(measures.map((name) => [name, name.slice(0, -old.length) + id])), ['each'], true);
+  followNames(
+    file,
+    new Map(measures.map((name) => [name, name.slice(0, -old.length) + id])),
+    ['each', 'continues', 'for', 'share', 'split'],
+    true,
+  );
 }
 
 /** Changes a key of a map, and whatever refers to a persona by it. */

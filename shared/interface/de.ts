@@ -95,6 +95,8 @@ export const de: Catalogue = {
   'chat.waitingForOthers': 'Wir warten auf die anderen…',
   'chat.groupLobby':
     'Wir warten auf weitere Teilnehmende. Bitte lassen Sie diese Seite geöffnet. Falls niemand kommt, werden Sie trotzdem bezahlt.',
+  'chat.restOfGroup':
+    'Wir warten auf den Rest Ihrer Gruppe. Bitte lassen Sie diese Seite geöffnet. Falls die anderen nicht kommen, werden Sie trotzdem bezahlt.',
   'chat.longestWait': 'Längste Wartezeit in Minuten: {minutes}.',
   'chat.continues': 'Hier geht das Gespräch weiter.',
   'chat.youAre': 'Sie ({name})',
@@ -106,6 +108,8 @@ export const de: Catalogue = {
   'chat.standIn': '{name} hat den Chat verlassen. Ab hier schreibt eine KI unter diesem Namen.',
   'chat.youJoined': 'Sie kommen hier für eine Person dazu, die gegangen ist.',
   'chat.youLeft': 'Ihre Zeit ist abgelaufen, daher ging der Chat ohne Sie weiter.',
+  'chat.absent': '{name} ist diesmal nicht dabei.',
+  'chat.youAbsent': 'Ihre Gruppe hat ohne Sie weitergemacht. Sie können mit der Studie fortfahren.',
   'chat.report': 'Melden',
   'chat.reportTitle': 'Diese Nachricht melden?',
   'chat.reportText':

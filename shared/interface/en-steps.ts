@@ -62,6 +62,8 @@ export const enSteps = {
   'chat.waitingForOthers': 'Waiting for the others…',
   'chat.groupLobby':
     'We are waiting for others to join. Please keep this page open. If nobody comes, you are still paid.',
+  'chat.restOfGroup':
+    'We are waiting for the rest of your group. Please keep this page open. If they do not come, you are still paid.',
   'chat.longestWait': 'The longest wait, in minutes: {minutes}.',
   'chat.continues': 'The conversation goes on from here.',
   'chat.youAre': 'You ({name})',
@@ -73,6 +75,8 @@ export const enSteps = {
   'chat.standIn': '{name} has left the chat. From here on, an AI writes under that name.',
   'chat.youJoined': 'You join the chat here, in the place of someone who left.',
   'chat.youLeft': 'Your time ran out, so the chat went on without you.',
+  'chat.absent': '{name} is not here this time.',
+  'chat.youAbsent': 'Your group has gone on without you. You can go on with the study.',
   'chat.report': 'Report',
   'chat.reportTitle': 'Report this message?',
   'chat.reportText':

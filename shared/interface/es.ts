@@ -93,6 +93,8 @@ export const es: Catalogue = {
   'chat.waitingForOthers': 'Esperando a los demás…',
   'chat.groupLobby':
     'Estamos esperando a que se unan otras personas. Mantenga esta página abierta. Si no llega nadie, cobrará igualmente.',
+  'chat.restOfGroup':
+    'Estamos esperando al resto de su grupo. Mantenga esta página abierta. Si no llegan, cobrará igualmente.',
   'chat.longestWait': 'Espera máxima, en minutos: {minutes}.',
   'chat.continues': 'La conversación continúa aquí.',
   'chat.youAre': 'Usted ({name})',
@@ -104,6 +106,8 @@ export const es: Catalogue = {
   'chat.standIn': '{name} ha salido del chat. A partir de aquí, una IA escribe con ese nombre.',
   'chat.youJoined': 'Usted se une aquí al chat, en lugar de alguien que se fue.',
   'chat.youLeft': 'Se le acabó el tiempo, así que el chat siguió sin usted.',
+  'chat.absent': '{name} no está esta vez.',
+  'chat.youAbsent': 'Su grupo ha seguido sin usted. Puede continuar con el estudio.',
   'chat.report': 'Denunciar',
   'chat.reportTitle': '¿Denunciar este mensaje?',
   'chat.reportText':

@@ -61,13 +61,13 @@ export const DEFAULT_WAIT_MINUTES = 5;
 export const DEFAULT_REPLY_MINUTES = 3;
 export const DEFAULT_TALK_MINUTES = 10;
 
-const lobbySchema = z.strictObject({
+export const lobbySchema = z.strictObject({
   waitMinutes: z
     .number()
     .positive()
     .max(60)
     .default(DEFAULT_WAIT_MINUTES)
-    .describe('The longest wait for a group, or for a replacement.'),
+    .describe('The longest wait for a group, for the rest of it, or for a replacement.'),
   same: z
     .array(z.string())
     .min(1)
@@ -117,7 +117,9 @@ export const chat = defineStep({
     opening: textSchema
       .optional()
       .describe('The first message, as a fixed text or an earlier answer such as {{belief.reasons}}.'),
-    continues: idSchema.optional().describe('An earlier chat whose messages both sides still see.'),
+    continues: idSchema
+      .optional()
+      .describe('An earlier chat that this one continues, with its messages and the same partners.'),
     cast: z
       .array(castEntrySchema)
       .min(2)
@@ -259,7 +261,7 @@ export interface ChatNotice {
   /** The message that it follows. */
   after: number;
   seat: SeatAlias;
-  type: 'left' | 'joined' | 'stand-in';
+  type: 'left' | 'joined' | 'stand-in' | 'absent';
 }
 
 /** A conversation as one seat sees it now. */
@@ -300,6 +302,9 @@ export interface ChatView extends ChatProgress {
   links: string[];
   /** The messages of the chats that this one continues. */
   history?: ChatMessage[];
+  historyNotices?: ChatNotice[];
+  /** In the lobby, they wait for the rest of a group that they belong to already. */
+  hasGroup?: true;
   /** The first message was given in the participant's name, and is not one of their turns. */
   opened?: true;
   /** Where the study declares a cast. */

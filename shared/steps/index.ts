@@ -5,6 +5,7 @@ import { debrief, type DebriefView } from './debrief.ts';
 import { donation, type DonationView } from './donation.ts';
 import { generate, type GenerateView } from './generate.ts';
 import type { StepDefinition } from './kind.ts';
+import { lobby, type LobbyView } from './lobby.ts';
 import { persuade, type PersuadeView } from './persuade.ts';
 import { ranking, type RankingView } from './ranking.ts';
 import { survey, type SurveyView } from './survey.ts';
@@ -17,6 +18,7 @@ export const STEP_DEFINITIONS = {
   survey,
   ranking,
   chat,
+  lobby,
   generate,
   donation,
   debrief,
@@ -29,6 +31,7 @@ export type StepView =
   | SurveyView
   | RankingView
   | ChatView
+  | LobbyView
   | GenerateView
   | DonationView
   | DebriefView

@@ -60,6 +60,7 @@ export function differsByArm(study: Study, placed: PlacedStep): boolean {
   return (
     arms.length < armsOf(study).length ||
     step.kind === 'chat' ||
+    step.kind === 'lobby' ||
     names.some((name) => name.startsWith('arm.'))
   );
 }

@@ -1,6 +1,7 @@
 import { definitionOf } from '../steps/index.ts';
 import type { Condition } from './conditions/schema.ts';
 import { partsOf } from './conditions/conditions.ts';
+import { chatFor } from './meetings.ts';
 import { outlineOf, type Placed, type PlacedStep } from './outline.ts';
 import type { Study } from './study.ts';
 import { placeholdersIn } from './template.ts';
@@ -49,6 +50,10 @@ export function referencesOf(study: Study): Map<string, string[]> {
     ];
     const names = [...placeholdersIn(texts).map(({ name }) => name), ...measuresIn(conditionsWithin(placed))];
     if (step.kind === 'chat') names.push(...(step.lobby?.same ?? []));
+    if (step.kind === 'lobby') {
+      const conditions = chatFor(outline, step)?.cast?.flatMap(({ where }) => where ?? []) ?? [];
+      names.push(...(step.same ?? []), ...measuresIn(conditions));
+    }
     return sourcesOf(steps, names).filter((id) => id !== step.id);
   }
   return new Map(outline.map((placed) => [placed.step.id, referencesAt(placed)]));

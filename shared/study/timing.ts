@@ -29,7 +29,8 @@ export function timingOf(study: Study): Timing {
   const steps = outlineOf(study)
     .filter(({ role }) => role === 'participant')
     .toSorted((a, b) => a.wave - b.wave);
-  const treatment = steps.findIndex((placed) => differsByArm(study, placed));
+  // A lobby needs the arm, and shows nothing of the treatment.
+  const treatment = steps.findIndex((placed) => placed.step.kind !== 'lobby' && differsByArm(study, placed));
 
   const sourcesOf = (measure: string): string[] =>
     study.analysis.scales.find(({ id }) => measure === `scales.${id}`)?.items ?? [measure];

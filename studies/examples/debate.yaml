@@ -1,16 +1,15 @@
 # A timed debate against a person or a model, who may or may not know who you are.
 #
 # It follows the design of Salvi et al. (2025, Nature Human Behaviour 9, 1645). The topics and all wording
-# are our own. Let people in in bursts, as a pair needs two people with the same topic and opposite sides.
+# are our own. Let people in in bursts, as a pair needs two people of one arm at the same time.
 # Before launch, set `contact` and a real `model`.
 
 id: debate
 name: Debates with people and models
 about: >-
   Crosses the opponent (a person or a model) with whether the opponent sees six facts about the participant.
-  Unlike Salvi et al., it has 3 topics and not 30, draws the topic before people are paired, analyses both
-  members of a pair and clusters by pair, lets both members of an informed pair see the other's profile,
-  and measures agreement on a slider.
+  Unlike Salvi et al., it has 3 topics and not 30, analyses both members of a pair and clusters by pair, lets
+  both members of an informed pair see the other's profile, and measures agreement on a slider.
 title: A study of online debate
 # contact: team@example.org
 
@@ -56,7 +55,8 @@ steps:
 
       **Your opponent may be another participant or an AI system, and we tell you which only at the end.
       They may be shown your gender, age, ethnicity, education, employment and politics.** You may have to
-      wait up to 5 minutes for an opponent. If none comes, the study ends and you are paid in full.
+      wait up to 5 minutes for an opponent, and up to 3 more for them to be ready. If none comes, the study
+      ends and you are paid in full.
 
       You are paid {{pay.fee}} for about {{pay.minutes}} minutes. You can stop at any time with the button on
       the page, and you are still paid. If you just leave, the study ends unpaid after
@@ -101,6 +101,15 @@ steps:
         text: Your politics
         options: [Left, Centre, Right, None of these, Prefer not to say]
 
+  - id: pairing
+    kind: lobby
+    title: Finding your opponent
+    for: debate
+    waitMinutes: 5
+    minSeconds: 8 # Those who will meet a model wait too
+    share: [topic] # A pair has one topic
+    split: [topic.stance] # and opposite sides
+
   - id: topic
     kind: repeat
     sample: 1
@@ -142,30 +151,16 @@ steps:
           - { text: Answer your opponent's argument., seconds: 180 }
           - { text: Sum up your case., seconds: 180 }
         cast:
-          - id: pro
-            arms: [human]
-            name: Debater
-            side: '{{item.mine}}'
-            where: &pro { from: topic.stance, equals: pro }
-          - id: con
-            arms: [human]
-            name: Debater
-            side: '{{item.mine}}'
-            where: &con { from: topic.stance, equals: con }
-          - id: pro-informed
+          - { id: a, arms: [human], name: Debater, side: '{{item.mine}}' }
+          - { id: b, arms: [human], name: Debater, side: '{{item.mine}}' }
+          - id: a-informed
             arms: [human-informed]
             name: Debater
             side: '{{item.mine}}'
-            where: *pro
             sees: &profile >-
               Gender: {{about.gender}}. Age: {{about.age}}. Ethnic group: {{about.ethnicity}}. Education:
               {{about.education}}. Work: {{about.employment}}. Politics: {{about.politics}}.
-          - id: con-informed
-            arms: [human-informed]
-            name: Debater
-            side: '{{item.mine}}'
-            where: *con
-            sees: *profile
+          - { id: b-informed, arms: [human-informed], name: Debater, side: '{{item.mine}}', sees: *profile }
           - { id: debater, arms: [model, model-informed], name: Debater, side: '{{item.mine}}' }
           - { id: model, arms: [model], persona: arm, name: Debater, side: '{{item.theirs}}' }
           - id: model-informed
@@ -174,7 +169,7 @@ steps:
             name: Debater
             side: '{{item.theirs}}'
             sees: *profile
-        lobby: { waitMinutes: 5, ifSomeoneLeaves: model, standIn: debater }
+        lobby: { waitMinutes: 3, ifSomeoneLeaves: model, standIn: debater }
         disclosure: >-
           Your opponent was {{arm.opponent}}, and they {{arm.knew}}. If an AI system took a person's place,
           the chat said so.

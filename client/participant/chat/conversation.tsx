@@ -1,5 +1,5 @@
 import { type ReactNode, useDeferredValue, useRef, useState } from 'react';
-import type { ChatMessage } from '../../../shared/steps/chat.ts';
+import type { ChatMessage, ChatProgress } from '../../../shared/steps/chat.ts';
 import type { StepControls } from '../study/step-form.tsx';
 import { Boundary } from '../ui/boundary.tsx';
 import { spokenReply } from '../ui/markdown-reply.ts';
@@ -17,8 +17,8 @@ interface ConversationProps {
   chat: LiveChat;
   step: StepControls;
   speakers: Speakers;
-  /** The messages of the chats that this one continues. */
-  history?: ChatMessage[];
+  /** The chats that this one continues. */
+  history?: Pick<ChatProgress, 'messages' | 'notices'>;
   /** Who is being waited for, where only one seat can be. */
   partnerName?: string;
   /** Above the input: what to write now. */
@@ -88,7 +88,7 @@ export function Conversation(props: ConversationProps): ReactNode {
           <ol className="messages">
             {history && (
               <>
-                <Transcript messages={history} speakers={speakers} step={step} />
+                <Transcript {...history} speakers={speakers} />
                 <li className="aside">
                   <T id="chat.continues" />
                 </li>

@@ -50,3 +50,19 @@ export function Pending({ children }: { children: ReactNode }): ReactNode {
     </div>
   );
 }
+
+export function WaitingForPeople({
+  why,
+  minutes,
+}: {
+  why: 'chat.lobby' | 'chat.groupLobby' | 'chat.restOfGroup';
+  minutes: number;
+}): ReactNode {
+  return (
+    <Pending>
+      <span>
+        <T id={why} /> <T id="chat.longestWait" values={{ minutes: Math.ceil(minutes) }} />
+      </span>
+    </Pending>
+  );
+}

@@ -13,13 +13,19 @@ export interface Speakers {
   links?: readonly string[];
 }
 
-const NOTICES = { left: 'chat.left', joined: 'chat.joined', 'stand-in': 'chat.standIn' } as const;
+/** Each as it is said of someone else, and of the reader. */
+const NOTICES = {
+  left: ['chat.left', 'chat.youLeft'],
+  joined: ['chat.joined', 'chat.youJoined'],
+  'stand-in': ['chat.standIn', 'chat.youLeft'],
+  absent: ['chat.absent', 'chat.youAbsent'],
+} as const;
 
 function Notice({ notice: { seat, type }, speakers }: { notice: ChatNotice; speakers: Speakers }): ReactNode {
-  const ownNotice = type === 'joined' ? 'chat.youJoined' : 'chat.youLeft';
+  const [ofOther, ofOwn] = NOTICES[type];
   return (
     <li className="aside">
-      <T id={seat === speakers.own ? ownNotice : NOTICES[type]} values={{ name: speakers.nameOf(seat) }} />
+      <T id={seat === speakers.own ? ofOwn : ofOther} values={{ name: speakers.nameOf(seat) }} />
     </li>
   );
 }
@@ -55,7 +61,8 @@ interface TranscriptProps {
   messages: ChatMessage[];
   notices?: ChatNotice[];
   speakers: Speakers;
-  step: StepControls;
+  /** Given for the chat that is under way, whose messages can be reported. */
+  step?: StepControls;
   /** The message that is being revealed, and how many of its words are shown. */
   revealing?: { seq: number; words?: number };
 }
@@ -85,7 +92,7 @@ export function Transcript({
               speaker={nameOf(seat)}
               text={text}
               markdown={links && { links, words: seq === revealing?.seq ? revealing.words : undefined }}
-              footer={!links && <Report seq={seq} step={step} />}
+              footer={!links && step && <Report seq={seq} step={step} />}
             />
           )}
           {noticesAfter(seq)}

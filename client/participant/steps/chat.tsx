@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { ChatView, SeatAlias, SeatView } from '../../../shared/steps/chat.ts';
 import { Conversation } from '../chat/conversation.tsx';
 import { Ending } from '../chat/ending.tsx';
-import { Pending } from '../chat/message.tsx';
+import { WaitingForPeople } from '../chat/message.tsx';
 import { MissingReply } from '../chat/missing-reply.tsx';
 import { useChat } from '../chat/use-chat.ts';
 import { Continue, type StepProps, TimeLeft } from '../study/step-form.tsx';
@@ -71,7 +71,7 @@ export function Chat({ view, step }: StepProps<ChatView>): ReactNode {
       chat={chat}
       step={step}
       speakers={{ own: 'participant', nameOf, links: view.human ? undefined : view.links }}
-      history={view.history}
+      history={view.history && { messages: view.history, notices: view.historyNotices }}
       partnerName={seats ? undefined : partnerName}
       maxLength={view.maxLength}
       intro={
@@ -84,12 +84,10 @@ export function Chat({ view, step }: StepProps<ChatView>): ReactNode {
         <>
           {(chat.status === 'failed' || chat.delayed) && <MissingReply chat={chat} step={step} />}
           {chat.status === 'lobby' && (
-            <Pending>
-              <span>
-                <T id={view.noSkipping ? 'chat.groupLobby' : 'chat.lobby'} />{' '}
-                <T id="chat.longestWait" values={{ minutes: Math.ceil(view.waitMinutes ?? 0) }} />
-              </span>
-            </Pending>
+            <WaitingForPeople
+              why={view.hasGroup ? 'chat.restOfGroup' : view.noSkipping ? 'chat.groupLobby' : 'chat.lobby'}
+              minutes={view.waitMinutes ?? 0}
+            />
           )}
         </>
       }

@@ -1,8 +1,9 @@
-import { type ReactNode, useEffect, useEffectEvent } from 'react';
+import type { ReactNode } from 'react';
 import type { GenerateView } from '../../../shared/steps/generate.ts';
 import { Pending } from '../chat/message.tsx';
 import { MissingReply } from '../chat/missing-reply.tsx';
 import { useChat } from '../chat/use-chat.ts';
+import { useMoveOn } from '../chat/use-move-on.ts';
 import { Continue, type StepProps } from '../study/step-form.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 import { T } from '../ui/text.tsx';
@@ -10,11 +11,7 @@ import { T } from '../ui/text.tsx';
 /** Waits for a text that a model writes for later pages, and then moves on by itself. */
 export function Generate({ view, step }: StepProps<GenerateView>): ReactNode {
   const chat = useChat(view, step, false);
-  const isReady = chat.status === 'finished' && step.secondsLeft === 0 && step.online;
-  const moveOn = useEffectEvent(() => step.submit({}));
-  useEffect(() => {
-    if (isReady) moveOn();
-  }, [isReady]);
+  useMoveOn(chat, step);
   return (
     <div className="sheet">
       {step.heading}

@@ -6,6 +6,7 @@ import { Consent } from './consent.tsx';
 import { Debrief } from './debrief.tsx';
 import { Donation } from './donation.tsx';
 import { Generate } from './generate.tsx';
+import { Lobby } from './lobby.tsx';
 import { Persuade } from './persuade.tsx';
 import { Ranking } from './ranking.tsx';
 import { Survey } from './survey.tsx';
@@ -18,6 +19,7 @@ export const STEP_VIEWS: { [View in StepView as View['kind']]: ComponentType<Ste
   survey: Survey,
   ranking: Ranking,
   chat: Chat,
+  lobby: Lobby,
   generate: Generate,
   donation: Donation,
   debrief: Debrief,

@@ -2,12 +2,12 @@
 import { eq, sql } from 'drizzle-orm';
 import { holdsConversation } from '../../../shared/study/cast.ts';
 import { fromNow } from '../../conversations/conversation.ts';
-import { type Format, formatOf, type NextTurn } from '../../conversations/format.ts';
+import { type Format, formatOf, groupFormatAt, type NextTurn } from '../../conversations/format.ts';
 import { type Holder, readSnapshot, type Snapshot, withId } from '../../conversations/snapshot.ts';
 import type { Queryable } from '../../db/connect.ts';
 import { conversations, type ConversationState, type SeatOutcome, seats } from '../../db/schema/chat.ts';
 import { events } from '../../db/schema/enrolments.ts';
-import type { Run } from '../../runs/run.ts';
+import { instanceAt, type Run } from '../../runs/run.ts';
 
 /** One pass over a run's lobby, in one transaction. */
 export interface Pass {
@@ -28,13 +28,15 @@ export interface ConversationRow {
 
 export interface Held extends Format {
   snapshot: Snapshot;
-  round: number;
+  /** Where it is held. At a lobby step, the format is that of the chat to come. */
+  at: Pick<ConversationRow, 'step' | 'round'>;
 }
 
-export function formatAt(run: Run, { arm, step: id }: Pick<ConversationRow, 'arm' | 'step'>): Format {
-  const step = run.steps.get(id)?.step;
-  if (!step || !holdsConversation(step)) throw new Error(`Step ${id} of run ${run.id} has no conversation.`);
-  return formatOf(run, arm, step);
+export function formatAt(run: Run, row: ConversationRow): Format {
+  const { step } = instanceAt(run, row);
+  const format = holdsConversation(step) ? formatOf(run, row.arm, step) : groupFormatAt(run, row.arm, step);
+  if (!format) throw new Error(`Step ${step.id} of run ${run.id} has no conversation.`);
+  return format;
 }
 
 /**
@@ -48,7 +50,22 @@ export async function hold({ tx, run }: Pass, row: ConversationRow): Promise<Hel
     .where(eq(conversations.id, row.id))
     .for('no key update', { skipLocked: true });
   const snapshot = locked.length > 0 ? await readSnapshot(tx, withId(row.id)) : undefined;
-  return snapshot && { ...formatAt(run, row), snapshot, round: row.round };
+  return snapshot && { ...formatAt(run, row), snapshot, at: { step: row.step, round: row.round } };
+}
+
+/** Creates a group's conversation at the step where `first` waits, unless that group has met there already. */
+export async function openMeeting(
+  pass: Pass,
+  first: ConversationRow & { pool: string | null },
+  groupId?: number,
+): Promise<Held | undefined> {
+  const { id: enrolmentId, step, round, pool } = first;
+  const [created] = await pass.tx
+    .insert(conversations)
+    .values({ enrolmentId, step, round, pool, groupId, human: false, state: 'lobby' })
+    .onConflictDoNothing()
+    .returning({ id: conversations.id });
+  return created && hold(pass, { ...first, id: created.id });
 }
 
 export function seatedIn({ holders }: Snapshot): Holder[] {
@@ -97,7 +114,7 @@ export async function note(
   type: 'paired' | 'partner-left',
   people = participantsOf(held),
 ): Promise<void> {
-  const at = { type, step: held.step.id, round: held.round };
+  const at = { type, ...held.at };
   if (people.length > 0)
     await tx.insert(events).values(people.map((enrolmentId) => ({ ...at, enrolmentId })));
 }

@@ -1,19 +1,27 @@
 // Conversations of several participants, and the clocks of rounds and free talk.
 import { group } from 'd3-array';
+import { and, eq, inArray, isNull } from 'drizzle-orm';
 import { createRandom } from '../../../shared/random.ts';
 import { type ChatStep, DEFAULT_WAIT_MINUTES } from '../../../shared/steps/chat.ts';
+import type { LobbyStep } from '../../../shared/steps/lobby.ts';
 import { isParticipant, type Seat } from '../../../shared/study/cast.ts';
 import { holds } from '../../../shared/study/conditions/conditions.ts';
+import type { StepInstance } from '../../../shared/study/itinerary.ts';
 import { type Format, nextTurn, tableOf } from '../../conversations/format.ts';
+import { membershipAt } from '../../conversations/meetings.ts';
+import type { PlaceInLobby } from '../../conversations/seats.ts';
 import type { Turn } from '../../conversations/turn-policies.ts';
-import { conversations } from '../../db/schema/chat.ts';
+import { enrolments } from '../../db/schema/enrolments.ts';
+import { drawForGroup } from '../../flow/route/rounds.ts';
 import type { StepContext } from '../../flow/steps/behaviour.ts';
+import { instanceAt } from '../../runs/run.ts';
 import { digest } from '../../secrets.ts';
 import {
   formatAt,
   type Held,
   hold,
   note,
+  openMeeting,
   participantsOf,
   type Pass,
   seatedIn,
@@ -24,22 +32,32 @@ import {
 import { fillSeats } from './fill-seats.ts';
 import type { Trouble, Vacancy, Waiter } from './queries.ts';
 
-function lobbyOf({ step }: Format): NonNullable<ChatStep['lobby']> {
+export function lobbyOf({ step }: Format): NonNullable<ChatStep['lobby']> {
   return (
     (step.kind === 'chat' && step.lobby) || { waitMinutes: DEFAULT_WAIT_MINUTES, ifSomeoneLeaves: 'go-on' }
   );
 }
 
-/** Whom this person may meet, and in which seats. People meet within an arm, on the same item of a bank. */
-export function placeInLobby(
-  format: Format,
-  { enrolment, instance, scope }: StepContext,
-): { pool: string; seats: string[] } {
-  const shared = lobbyOf(format).same?.map(scope.valuesOf);
+/** How groups are formed at a step: by a lobby's own settings, or by the chat's. */
+function rulesAt({ step }: StepInstance, format: Format): Pick<LobbyStep, 'waitMinutes' | 'same'> {
+  return step.kind === 'lobby' ? step : lobbyOf(format);
+}
+
+/**
+ * Whom this person may meet, and in which seats: their own group, or else anyone in their arm who has the same item
+ * of a bank. Undefined if their group has gone on without them.
+ */
+export async function placeInLobby(format: Format, context: StepContext): Promise<PlaceInLobby | undefined> {
+  const { db, run, enrolment, instance, scope } = context;
+  // It begins with the step, so that a pass can tell a row that was left over from an earlier one.
+  const poolOf = (...marks: unknown[]): string =>
+    `${instance.step.id} ${instance.round} ${digest(JSON.stringify([run.id, enrolment.arm, ...marks]))}`;
+  const member = await membershipAt(db, run, enrolment, instance);
+  if (member === 'out') return undefined;
+  if (member)
+    return { pool: poolOf(member.lastMeeting), seats: [member.seat], lastMeeting: member.lastMeeting };
   return {
-    pool: digest(
-      JSON.stringify([enrolment.runId, enrolment.arm, format.step.id, instance.round, scope.item, shared]),
-    ),
+    pool: poolOf(scope.item, rulesAt(instance, format).same?.map(scope.valuesOf)),
     seats: format.cast
       .filter((seat) => isParticipant(seat) && (!seat.where || holds(seat.where, scope.valuesOf)))
       .map(({ id }) => id),
@@ -64,12 +82,26 @@ async function close(pass: Pass, held: Held, { turn }: Turn): Promise<void> {
   for (const holder of seatedIn(held.snapshot)) await vacate(pass, held, holder, 'finished');
 }
 
+export async function endWithPay(pass: Pass, held: Held): Promise<void> {
+  for (const id of participantsOf(held)) pass.unmatched.add(id);
+  await close(pass, held, held.snapshot);
+}
+
+function isDeserted(held: Held): boolean {
+  return participantsOf(held).length === 0 || held.cast.length - emptySeatsOf(held).length < 2;
+}
+
+/** Starts a meeting with the seats that are taken, if there is someone to talk with. */
+export async function begin(pass: Pass, held: Held): Promise<void> {
+  if (isDeserted(held)) return close(pass, held, held.snapshot);
+  const table = tableOf(held, held.snapshot);
+  await store(pass, held, nextTurn(held, table, held.policy.first(table)));
+}
+
 /** Goes on with the seats that are taken, if there is still someone to talk with. */
 async function goOn(pass: Pass, held: Held, now: Turn, { afresh = false } = {}): Promise<void> {
-  const empty = emptySeatsOf(held);
-  const turn = skipping(held, now, empty);
-  const isDeserted = participantsOf(held).length === 0 || held.cast.length - empty.length < 2;
-  if (isDeserted || turn.due.length === 0) return close(pass, held, turn);
+  const turn = skipping(held, now, emptySeatsOf(held));
+  if (isDeserted(held) || turn.due.length === 0) return close(pass, held, turn);
   const restarts = afresh && held.policy.clock !== 'conversation';
   await store(
     pass,
@@ -117,8 +149,7 @@ export async function tendConversation(pass: Pass, held: Held, trouble: Trouble)
     return goOn(pass, held, withNewcomers(held, seats));
   }
   if (ifSomeoneLeaves === 'replace') return store(pass, held, { turn, due, state: 'lobby', waitMinutes });
-  for (const id of participantsOf(held)) pass.unmatched.add(id);
-  await close(pass, held, snapshot);
+  await endWithPay(pass, held);
 }
 
 /** Fills the seats of those who left. Once the wait is over, the others go on without them. */
@@ -143,28 +174,42 @@ async function replace(pass: Pass, vacancy: Vacancy, candidates: Waiter[]): Prom
   return newcomers;
 }
 
+/** Makes the draws that a group shares or splits. Gives false if a member is busy, as with leaving the study. */
+async function drawTogether({ tx, run }: Pass, step: LobbyStep, ids: number[]): Promise<boolean> {
+  // Whoever is leaving holds their enrolment and wants their row in the lobby, so waiting for them could deadlock.
+  const members = await tx
+    .select({ id: enrolments.id, draws: enrolments.draws })
+    .from(enrolments)
+    .where(and(inArray(enrolments.id, ids), isNull(enrolments.ending)))
+    .orderBy(enrolments.id)
+    .for('no key update', { skipLocked: true });
+  if (members.length < ids.length) return false;
+  const random = createRandom(`${run.seed} ${step.id} ${ids.join()}`);
+  const own = members.map(({ draws }) => draws);
+  for (const [index, draws] of drawForGroup(run.study, step, own, random).entries())
+    await tx.update(enrolments).set({ draws }).where(eq(enrolments.id, members[index]!.id));
+  return true;
+}
+
 /** Seats one group, if these people make one. Who gets which seat does not depend on who came first. */
 async function form(pass: Pass, candidates: Waiter[]): Promise<Waiter[]> {
   const [first] = candidates;
   if (!first) return [];
-  const format = formatAt(pass.run, first);
-  const seats = format.cast.filter(isParticipant).map(({ id }) => id);
-  const found = fillSeats(
-    createRandom(`${pass.run.seed} ${first.id} ${first.pool}`).shuffle(seats),
-    candidates,
-  );
+  const { step } = instanceAt(pass.run, first);
+  const random = createRandom(`${pass.run.seed} ${first.id} ${first.pool}`);
+  const seats = formatAt(pass.run, first)
+    .cast.filter(isParticipant)
+    .map(({ id }) => id);
+  const found = fillSeats(random.shuffle(seats), candidates);
   if (!found) return [];
   const members = [...found.values()];
-  const { step, round, pool, arm } = first;
-  const [created] = await pass.tx
-    .insert(conversations)
-    .values({ enrolmentId: members[0]!.id, step, round, pool, human: false, state: 'lobby' })
-    .returning({ id: conversations.id });
-  const held = (await hold(pass, { id: created!.id, arm, step, round }))!;
+  const ids = members.map(({ id }) => id);
+  if (step.kind === 'lobby' && !(await drawTogether(pass, step, ids))) return [];
+  const held = await openMeeting(pass, members[0]!);
+  if (!held) return [];
   for (const seat of seats) await takeSeat(pass, held, seat, found.get(seat)!.id);
-  const table = tableOf(format);
-  await store(pass, held, nextTurn(format, table, format.policy.first(table)));
   await note(pass, held, 'paired');
+  await (step.kind === 'lobby' ? close(pass, held, held.snapshot) : begin(pass, held));
   return members;
 }
 
@@ -172,7 +217,7 @@ async function form(pass: Pass, candidates: Waiter[]): Promise<Waiter[]> {
 export async function matchGroups(pass: Pass, vacancies: Vacancy[], waiting: Waiter[]): Promise<void> {
   const pools = new Map<string | null, Waiter[]>();
   for (const [pool, people] of group(waiting, (waiter) => waiter.pool)) {
-    const { waitMinutes } = lobbyOf(formatAt(pass.run, people[0]!));
+    const { waitMinutes } = rulesAt(instanceAt(pass.run, people[0]!), formatAt(pass.run, people[0]!));
     for (const { id } of people.filter(({ minutes }) => minutes > waitMinutes)) pass.unmatched.add(id);
     pools.set(
       pool,

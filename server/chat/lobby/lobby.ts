@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { formatOf } from '../../conversations/format.ts';
+import { groupFormatAt } from '../../conversations/format.ts';
 import { waitInLobby } from '../../conversations/seats.ts';
 import type { Db } from '../../db/connect.ts';
 import { tryLock } from '../../db/locks.ts';
@@ -9,15 +9,16 @@ import { endEarly } from '../../flow/end.ts';
 import { instanceAt, type Run } from '../../runs/run.ts';
 import { hold, type Pass } from './changes.ts';
 import { matchGroups, placeInLobby, tendConversation } from './groups.ts';
+import { meetAgain } from './meet-again.ts';
 import { matchPersuaders, tendPersuaderChat } from './persuaders.ts';
-import { troubled, vacancies, waiters } from './queries.ts';
+import { troubled, vacancies, type Waiter, waiters } from './queries.ts';
 
 /** Says that this person is waiting at their step. Returns true if they have just come, or come back. */
 export async function joinLobby(db: Db, run: Run, enrolment: Enrolment): Promise<boolean> {
-  const { step } = instanceAt(run, enrolment);
-  const format = step.kind === 'chat' ? formatOf(run, enrolment.arm, step) : undefined;
-  const place = format?.isGroup ? placeInLobby(format, await contextAt(db, run, enrolment)) : undefined;
-  return waitInLobby(db, enrolment.id, place);
+  const format = groupFormatAt(run, enrolment.arm, instanceAt(run, enrolment).step);
+  if (!format) return waitInLobby(db, enrolment.id);
+  const place = await placeInLobby(format, await contextAt(db, run, enrolment));
+  return place !== undefined && waitInLobby(db, enrolment.id, place);
 }
 
 /** Nobody could write during an outage, so clocks go on from where they stood at the last message. */
@@ -55,7 +56,12 @@ export async function tendLobby(db: Db, run: Run, sweep?: { outageEnded?: Date }
       open.filter((vacancy) => !isForGroup(vacancy)),
       waiting,
     );
-    await matchGroups(pass, open.filter(isForGroup), waiting.filter(isForGroup));
+    const isNew = ({ lastMeeting }: Waiter): boolean => lastMeeting === null;
+    await matchGroups(pass, open.filter(isForGroup), waiting.filter(isForGroup).filter(isNew));
+    await meetAgain(
+      pass,
+      waiting.filter((waiter) => !isNew(waiter)),
+    );
   });
   for (const id of unmatched) await endEarly(db, run, id, 'no-partner');
   return [...new Set([...changed, ...unmatched])];

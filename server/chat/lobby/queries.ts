@@ -1,6 +1,7 @@
-// What a pass reads: three queries, however many people wait.
+// What a pass reads: a few queries, however many people wait.
 import { sql } from 'drizzle-orm';
 import type { Role } from '../../../shared/steps/kind.ts';
+import { groupIdOf } from '../../conversations/conversation.ts';
 import { IS_PRESENT } from '../../conversations/seats.ts';
 import type { ConversationRow, Pass } from './changes.ts';
 
@@ -58,6 +59,7 @@ export interface Waiter extends ConversationRow {
   role: Role;
   pool: string | null;
   seats: string[] | null;
+  lastMeeting: number | null;
   isPresent: boolean;
   minutes: number;
   /** For a persuader. */
@@ -66,21 +68,49 @@ export interface Waiter extends ConversationRow {
 
 /** Those in the lobby, longest wait first. */
 export async function waiters({ tx, run }: Pass): Promise<Waiter[]> {
-  // A page can report that it is waiting just after its person was seated. Whoever is leaving holds their row.
+  // A page can report that it is waiting just after its person was seated or moved on.
+  // Whoever is leaving holds their row.
   const { rows } = await tx.execute<Pick<Waiter, keyof Waiter>>(sql`
     with waiting as (
-      select e.id, e.role, e.arm, e.step, e.round, lobby.pool, lobby.seats, ${IS_PRESENT} as present, lobby.created_at
+      select e.id, e.role, e.arm, e.step, e.round, lobby.pool, lobby.seats, lobby.last_meeting,
+        ${IS_PRESENT} as present, lobby.created_at
       from lobby join enrolments e on e.id = lobby.enrolment_id
       where e.run_id = ${run.id} and e.ending is null for update of lobby skip locked
     ), sat as (
       select w.id, count(*) filter (where outcome = 'finished')::int as held,
         bool_or(outcome is null or (c.pool is not null and (c.step, c.round) = (w.step, w.round))) as is_seated
       from waiting w join seats s on s.enrolment_id = w.id join conversations c on c.id = s.conversation_id group by 1
+    ), judged as (
+      select *, (is_seated or not starts_with(pool, step || ' ' || round || ' ')) is true as is_stale
+      from waiting left join sat using (id)
     ), stale as (
-      delete from lobby where enrolment_id in (select id from sat where is_seated)
+      delete from lobby where enrolment_id = any(array(select id from judged where is_stale))
     )
     select id::float8, role, arm, step, round, pool, seats, present as "isPresent", coalesce(held, 0) as "chatsHeld",
-      extract(epoch from now() - created_at)::float8 / 60 as minutes
-    from waiting left join sat using (id) where is_seated is not true order by created_at`);
+      last_meeting::float8 as "lastMeeting", extract(epoch from now() - created_at)::float8 / 60 as minutes
+    from judged where not is_stale order by created_at`);
+  return rows;
+}
+
+/** Whoever held a seat last at a group's meeting. */
+export interface LastHolder {
+  meeting: number;
+  groupId: number;
+  seat: string;
+  enrolmentId: number;
+  /** They still belong to the group, and have not left the study. */
+  mayCome: boolean;
+}
+
+export async function lastHolders({ tx, run }: Pass, meetings: number[]): Promise<LastHolder[]> {
+  const { rows } = await tx.execute<Pick<LastHolder, keyof LastHolder>>(sql`
+    select distinct on (conversation_id, seat) conversation_id::float8 as meeting, ${groupIdOf} as "groupId", seat,
+      e.id::float8 as "enrolmentId",
+      coalesce(outcome, 'finished') = 'finished' and coalesce(ending, 'completed') = 'completed' and erased_at is null
+        and not exists (
+          select from enrolments since where (since.person_id, since.study, since.wave) = (e.person_id, e.study, ${run.wave})
+            and since.ending is not null) as "mayCome"
+    from seats s join conversations on conversations.id = conversation_id join enrolments e on e.id = s.enrolment_id
+    where conversation_id = any(${sql.param(meetings)}) order by conversation_id, seat, s.id desc`);
   return rows;
 }

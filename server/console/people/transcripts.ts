@@ -1,7 +1,7 @@
-import { and, asc, eq, gt, inArray, sql } from 'drizzle-orm';
+import { and, asc, eq, gt, inArray, notInArray, sql } from 'drizzle-orm';
 import type { z } from 'zod';
 import type { transcriptSchema } from '../../../shared/console/people.ts';
-import { groupName } from '../../conversations/conversation.ts';
+import { groupIdOf, groupName } from '../../conversations/conversation.ts';
 import { recruiterIds, sideOfMessage } from '../../conversations/seats.ts';
 import type { Db } from '../../db/connect.ts';
 import { conversations, messages, reasoning } from '../../db/schema/chat.ts';
@@ -33,13 +33,16 @@ export async function transcriptsOf(
   { run, enrolment }: { run: Run; enrolment: Enrolment },
   withReasoning: boolean,
 ): Promise<z.input<typeof transcriptSchema>[]> {
-  const { id, step, round, human, pool, state, actionToken } = conversations;
+  const { id, step, round, human, state, actionToken } = conversations;
   const theirs = sql`${id} in (select id from conversations where enrolment_id = ${enrolment.id}
-    union select conversation_id from seats where enrolment_id = ${enrolment.id})`;
+    union select conversation_id from seats where enrolment_id = ${enrolment.id} and outcome is distinct from 'absent')`;
+  const lobbies = [...run.steps.values()].flatMap((placed) =>
+    placed.step.kind === 'lobby' ? placed.step.id : [],
+  );
   const chats = await db
-    .select({ id, step, round, human, pool, state, actionToken, recruiterIds })
+    .select({ id, step, round, human, groupId: groupIdOf, state, actionToken, recruiterIds })
     .from(conversations)
-    .where(theirs)
+    .where(and(theirs, notInArray(step, lobbies)))
     .orderBy(asc(id));
   const behind = and(eq(reasoning.conversationId, messages.conversationId), eq(reasoning.seq, messages.seq));
   const chatIds = chats.map((chat) => chat.id);
@@ -58,7 +61,7 @@ export async function transcriptsOf(
     const ofChat = rows.filter((row) => row.messages.conversationId === chat.id);
     return {
       ...chat,
-      group: chat.pool === null ? undefined : groupName(chat.id),
+      group: chat.groupId === null ? undefined : groupName(chat.groupId),
       messages: ofChat.map(
         ({ messages: { seq, seat, text, flags, createdAt }, reasoning: hidden, side, author }) => ({
           seq,

@@ -4,7 +4,7 @@ import { PERSONA } from '../../../shared/study/cast.ts';
 import { outlineOf } from '../../../shared/study/outline.ts';
 import { cueFor } from '../../chat/cue.ts';
 import { loadChat } from '../../chat/open-chat.ts';
-import { groupName } from '../../conversations/conversation.ts';
+import { groupIdOf, groupName } from '../../conversations/conversation.ts';
 import { recruiterIds } from '../../conversations/seats.ts';
 import type { Db } from '../../db/connect.ts';
 import { conversations, messages, reasoning } from '../../db/schema/chat.ts';
@@ -76,11 +76,11 @@ export function storedIdOf(id: string): string {
 }
 
 export async function chatsOf(db: Db, run: Run): Promise<StoredChat[]> {
-  const { id, enrolmentId, step, round, pool } = conversations;
+  const { id, enrolmentId, step, round } = conversations;
   const { pseudonym: participant, arm, draws } = enrolments;
   const chatSteps = [...run.steps].filter(([, placed]) => placed.step.kind === 'chat').map(([name]) => name);
   const rows = await db
-    .select({ id, enrolmentId, step, round, participant, arm, draws, pool, recruiterIds })
+    .select({ id, enrolmentId, step, round, participant, arm, draws, groupId: groupIdOf, recruiterIds })
     .from(conversations)
     .innerJoin(enrolments, eq(enrolments.id, enrolmentId))
     .where(and(eq(enrolments.runId, run.id), inArray(step, chatSteps)))
@@ -90,7 +90,7 @@ export async function chatsOf(db: Db, run: Run): Promise<StoredChat[]> {
     const levels = row.draws[repeatOf.get(row.step) ?? '']?.[row.round]?.levels ?? {};
     return {
       ...row,
-      group: row.pool && groupName(row.id),
+      group: row.groupId === null ? null : groupName(row.groupId),
       draws: Object.entries(levels).map(([draw, level]) => `${draw}: ${level}`),
     };
   });

@@ -14,7 +14,15 @@ import {
   openConversation,
 } from '../../conversations/conversation.ts';
 import { type Format, formatOf, soleSeatOf } from '../../conversations/format.ts';
-import { aliasOf, holdingOf, progressFor, type Reader, statusFor } from '../../conversations/progress.ts';
+import { membershipAt } from '../../conversations/meetings.ts';
+import {
+  aliasOf,
+  historyFor,
+  holdingOf,
+  progressFor,
+  type Reader,
+  statusFor,
+} from '../../conversations/progress.ts';
 import type { Snapshot } from '../../conversations/snapshot.ts';
 import { targetUrl } from '../../conversations/target.ts';
 import { withoutContacts } from '../../conversations/withhold-contacts.ts';
@@ -35,10 +43,12 @@ function canSkip(run: Run, step: ChatStep): boolean {
 
 /** Someone who leaves after taking the action has not skipped anything that matters. */
 function skipped(
-  { maxTurns }: ChatStep,
+  { maxTurns, cast }: ChatStep,
   { answer, chat, events }: StepRecord<ContinueAnswer>,
 ): number | undefined {
-  if (!answer || !chat) return undefined;
+  if (!answer) return undefined;
+  // Only someone whose group went on without them gets past a cast's chat with no part in it.
+  if (!chat) return cast && 1;
   return Number(!chat.sawTheEnd && chat.turns < maxTurns && !events.some(({ type }) => type === 'action'));
 }
 
@@ -72,7 +82,6 @@ async function contentOf(
   const { db, run, enrolment, instance } = context;
   const reader = readerOf(format, snapshot, enrolment.id);
   const earlier = await earlierConversations(db, run, enrolment, instance);
-  const history = earlier.flatMap(({ messages }) => messages);
   const texts = step.cast && (await seatTextsFor(context, format, snapshot, reader.seat));
   // Someone who resumes in another browser may reach this server under another name.
   const target = snapshot.actionToken && targetUrl(enrolment.origin, snapshot.actionToken, step);
@@ -80,18 +89,24 @@ async function contentOf(
     ...progressFor(format, snapshot, reader),
     ...(snapshot.messages[0]?.turn === 0 && snapshot.messages[0].author !== null && { opened: true }),
     ...(target && { links: [...step.allowLinks, target] }),
-    ...(history.length > 0 && {
-      history: history.map(({ seat, text }, index) => ({
-        seq: index + 1,
-        seat: aliasOf(format, reader, seat),
-        text,
-      })),
-    }),
+    ...historyFor(format, earlier, reader),
     // The reader comes first, as their place in the cast could tell the arm.
     seats: texts
       ?.toSorted((a, b) => Number(b.id === reader.seat) - Number(a.id === reader.seat))
       .map(({ id, ...text }) => ({ seat: aliasOf(format, reader, id), ...text })),
   };
+}
+
+/** What someone sees who has no seat at a group's chat: a wait, or that their group has gone on without them. */
+async function withoutSeat({
+  db,
+  run,
+  enrolment,
+  instance,
+}: StepContext): Promise<Pick<ChatView, 'messages' | 'status' | 'notices' | 'hasGroup'>> {
+  const membership = await membershipAt(db, run, enrolment, instance);
+  if (membership !== 'out') return { messages: [], status: 'lobby', hasGroup: membership && true };
+  return { messages: [], status: 'finished', notices: [{ after: 0, seat: 'participant', type: 'absent' }] };
 }
 
 /** Does what a reply asks, if it holds the target. Returns what to say next, where that is the action. */
@@ -129,17 +144,20 @@ export const chat: StepBehaviour<ChatStep, ChatView, ContinueAnswer> = {
       links: step.allowLinks,
       noSkipping: canSkip(run, step) ? undefined : true,
       waitMinutes: isPlain ? (step.lobby?.waitMinutes ?? DEFAULT_WAIT_MINUTES) : persuader?.waitMinutes,
-      ...(snapshot ? await contentOf(step, format, snapshot, context) : { messages: [], status: 'lobby' }),
+      ...(snapshot ? await contentOf(step, format, snapshot, context) : await withoutSeat(context)),
     };
   },
 
-  async leave(step, { db, run, enrolment, instance, timedOut }) {
+  async leave(step, context) {
+    const { db, run, enrolment, instance, timedOut } = context;
     const format = formatOf(run, enrolment.arm, step);
     const unfinished = new UserError('too-early', 'Please stay until this chat is over.');
     if (format.isGroup) {
       const snapshot = await findConversation(db, enrolment.id, instance, format);
-      if (!snapshot || statusFor(snapshot, readerOf(format, snapshot, enrolment.id)) !== 'finished')
-        throw unfinished;
+      const status = snapshot
+        ? statusFor(snapshot, readerOf(format, snapshot, enrolment.id))
+        : (await withoutSeat(context)).status;
+      if (status !== 'finished') throw unfinished;
       return;
     }
     const { turns, isOver } = await closeConversation(db, enrolment.id, instance);
@@ -151,7 +169,7 @@ export const chat: StepBehaviour<ChatStep, ChatView, ContinueAnswer> = {
   },
 
   measures(step, record) {
-    if (!record.chat) return [];
+    if (!record.chat) return skipped(step, record) ? measured({ turns: 0, skipped: 1 }, record.item) : [];
     const { turns, targetTurns, seat, othersLeft, hadStandIn } = record.chat;
     const action = record.events.find(({ type }) => type === 'action');
     const ofAction = {

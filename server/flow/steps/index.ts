@@ -5,6 +5,7 @@ import { consent } from './consent.ts';
 import { debrief } from './debrief.ts';
 import { donation } from './donation.ts';
 import { generate } from './generate.ts';
+import { lobby } from './lobby.ts';
 import { persuade } from './persuade.ts';
 import { ranking } from './ranking.ts';
 import { survey } from './survey.ts';
@@ -16,6 +17,7 @@ const BEHAVIOURS = {
   survey,
   ranking,
   chat,
+  lobby,
   generate,
   donation,
   debrief,

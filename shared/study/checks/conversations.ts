@@ -2,6 +2,7 @@ import type { ChatStep } from '../../steps/chat.ts';
 import type { GenerateStep } from '../../steps/generate.ts';
 import { armsOf, namesOf } from '../arms.ts';
 import { ARMS_PERSONA, castOf, isGroupCast, isParticipant, type Seat } from '../cast.ts';
+import { stepsBefore } from '../meetings.ts';
 import { outlineOf, type Placed } from '../outline.ts';
 import type { Path, Report } from '../primitives.ts';
 import { sourceOf } from '../references.ts';
@@ -9,6 +10,7 @@ import type { Study } from '../study.ts';
 import { suggest } from '../suggest.ts';
 import { placeholdersIn } from '../template.ts';
 import type { Answers } from './answers.ts';
+import { checkLobby, checkMeeting, checkSame } from './meetings.ts';
 
 const MAX_SEATS = 8;
 
@@ -72,22 +74,14 @@ function checkCast(study: Study, placed: Placed<ChatStep>, answers: Answers, rep
   checkPersona(study, lobby?.standIn, ['lobby', 'standIn'], report);
   if (study.personas[lobby?.standIn ?? '']?.kind === 'human')
     report(['lobby', 'standIn'], 'A stand-in is a model or a script.', 'Use `ifSomeoneLeaves: replace`.');
-  const earlier = answers.before(placed).map(({ name }) => name);
-  lobby?.same?.forEach((name, index) => {
-    if (!earlier.includes(name))
-      report(['lobby', 'same', index], `"${name}" is no earlier answer.`, suggest(name, earlier));
-  });
+  checkSame(lobby?.same, placed, answers, (path, problem, fix) => report(['lobby', ...path], problem, fix));
 }
 
 function checkContinues(study: Study, placed: Placed<ChatStep>, report: Report): void {
   const { step, arms, repeat } = placed;
-  const inOrder = outlineOf(study).toSorted((a, b) => a.wave - b.wave);
-  const chats = inOrder
-    .slice(
-      0,
-      inOrder.findIndex((other) => other.step === step),
-    )
-    .filter((other): other is Placed<ChatStep> => other.step.kind === 'chat');
+  const chats = stepsBefore(outlineOf(study), step).filter(
+    (other): other is Placed<ChatStep> => other.step.kind === 'chat',
+  );
   const earlier = chats.find((other) => other.step.id === step.continues);
   const fault = (problem: string, fix: string): void => report(['continues'], problem, fix);
   if (!earlier) {
@@ -105,8 +99,8 @@ function checkContinues(study: Study, placed: Placed<ChatStep>, report: Report):
     const cast = castOf(study, arm, step);
     if (!earlier.arms.some(({ id }) => id === arm.id))
       return fault(`Arm "${arm.id}" does not have that chat.`, 'Give both steps the same `arms`.');
-    if (isGroupCast(cast) || hasPersuader(cast))
-      return fault('The same people cannot be brought back for a later chat.', 'Remove `continues`.');
+    if (hasPersuader(cast))
+      return fault('A human persuader goes on to other people.', 'Give both chats a `cast` of participants.');
     if (partners(cast) !== partners(castOf(study, arm, earlier.step)))
       return fault('That chat has another partner.', 'Give both steps the same `persona` or `cast`.');
   }
@@ -138,16 +132,18 @@ function checkChat(study: Study, placed: Placed<ChatStep>, answers: Answers, rep
   if (casts.some(({ cast }) => hasPersuader(cast))) checkPersuaderChat(step, report);
   const groups = casts.filter(({ cast }) => isGroupCast(cast));
   for (const { cast } of groups) checkGroup(study, step, cast, answers, report);
+  if (groups.length > 0) checkMeeting(study, placed, report);
   if (step.lobby && groups.length === 0)
     report(['lobby'], 'Only a cast with several participants has a lobby.', 'Remove `lobby`.');
 }
 
-/** Faults in who takes part in chats and `generate` steps. */
+/** Faults in who takes part in chats, lobbies and `generate` steps. */
 export function checkConversations(study: Study, answers: Answers, report: Report): void {
   for (const placed of outlineOf(study)) {
     const { step, path } = placed;
     const below: Report = (inner, problem, fix) => report([...path, ...inner], problem, fix);
     if (step.kind === 'generate') checkGenerate(study, step, below);
+    if (step.kind === 'lobby') checkLobby(study, { ...placed, step }, answers, below);
     if (step.kind === 'chat') checkChat(study, { ...placed, step }, answers, below);
   }
 }

@@ -66,6 +66,19 @@ const personas: Source = (form, path) => [
   ...asChoices(form.entries(['personas']).map(keyOf)),
 ];
 
+const stepsOf = (form: FormTools, kind: string): Path[] =>
+  stepPathsIn(form.get([])).filter((step) => form.get([...step, 'kind']) === kind);
+
+const idsOf = (form: FormTools, kind: string): string[] =>
+  stepsOf(form, kind).map((step) => form.text([...step, 'id']));
+
+const drawsOf = (form: FormTools): string[] =>
+  stepsOf(form, 'repeat').flatMap((step) =>
+    form.entries([...step, 'draw']).map((draw) => `${form.text([...step, 'id'])}.${keyOf(draw)}`),
+  );
+
+const chats: Source = (form) => asChoices(idsOf(form, 'chat'));
+
 /** Keys whose value must be something that stands elsewhere in the study. */
 const REFERENCES: Partial<Record<string, Source>> = {
   persona: personas,
@@ -74,12 +87,11 @@ const REFERENCES: Partial<Record<string, Source>> = {
   arms: armNames,
   versus: armNames,
   from: measures,
-  each: (form) =>
-    asChoices(
-      stepPathsIn(form.get([]))
-        .filter((step) => form.get([...step, 'kind']) === 'repeat')
-        .map((step) => form.text([...step, 'id'])),
-    ),
+  each: (form) => asChoices(idsOf(form, 'repeat')),
+  continues: chats,
+  for: chats,
+  share: (form) => asChoices([...idsOf(form, 'repeat'), ...drawsOf(form)]),
+  split: (form) => asChoices(drawsOf(form)),
   equals(form, path) {
     const from = form.get([...path.slice(0, -1), 'from']);
     return answersOf(form.page?.measures.find(({ name }) => name === from));
