@@ -3,7 +3,6 @@ import { wholeNumber } from '../server/cli/options/options.ts';
 import { textTable } from '../server/report/terminal.ts';
 import { type ConsoleClient, signInAsNewcomer } from '../server/testing/console-client.ts';
 import { getSession } from '../shared/console/account.ts';
-import type { InputOf, Operation } from '../shared/console/operation.ts';
 import {
   getPerson,
   getTranscripts,
@@ -15,18 +14,14 @@ import { downloadExport, getBlinding, getReport, unblind } from '../shared/conso
 import { getRun, listRuns } from '../shared/console/runs.ts';
 import { readAuditLog } from '../shared/console/team.ts';
 import { getProgress, listAlerts } from '../shared/console/watch.ts';
-import { accepted } from '../shared/console/wire.ts';
 import { fillRun } from './console/fill.ts';
-import { timeRequest, type Timing } from './console/time.ts';
+import { asking, timeRequest, type Timing } from './console/time.ts';
 import { besideOption, nameOf, type Subject, withRig } from './load/rig.ts';
 
 type Request = [name: string, work: () => Promise<unknown>, tries?: number];
 
 async function requestsOf(desk: ConsoleClient, run: string, recruiterId: string): Promise<Request[]> {
-  const ask =
-    <O extends Operation>(operation: O, input: InputOf<O>) =>
-    async (): Promise<unknown> =>
-      (await accepted(await desk.fetch(operation, input))).arrayBuffer();
+  const ask = asking(desk);
   const person = await desk.call(lookUpPerson, { run, recruiterId });
   const nowhere = { run, text: 'a phrase that nobody said' };
   async function searchAll(before?: number): Promise<void> {
@@ -67,7 +62,7 @@ interface Options {
 
 function timeRequests(subject: Subject, { people, only }: Options): Promise<Map<string, Timing>> {
   return withRig(subject, async (rig) => {
-    const run = await fillRun(rig, people);
+    const { run } = await fillRun(rig, people);
     const { rows } = await rig.database.pool.query<{ messages: string; someone: string }>(
       'select (select count(*) from messages) as messages, (select min(external_id) from people) as someone',
     );

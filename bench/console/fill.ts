@@ -6,9 +6,6 @@ import type * as Crowds from '../../server/simulate/crowd.ts';
 import type { StudyFile } from '../../shared/study/study.ts';
 import type { Rig } from '../load/rig.ts';
 
-/** How many people really take the study. The rest are copies of their rows. */
-const ORIGINALS = 100;
-
 const STUDY: StudyFile = {
   id: 'large',
   arms: [
@@ -43,21 +40,28 @@ async function copyRows(pool: pg.Pool, table: string, copies: number): Promise<v
     insert into ${table} select ${columns} from generate_series(1, ${copies}) n, ${table} order by n`);
 }
 
-/** The id of one run of this many people, with about ten messages each. */
+interface Filling {
+  study?: StudyFile;
+  /** How many people really take it. The rest are copies of their rows. */
+  originals?: number;
+}
+
+/** One run of this many people. By default they have about ten messages each. */
 export async function fillRun(
-  rig: Pick<Rig, 'database' | 'checkout' | 'launch'>,
+  rig: Rig,
   people: number,
-): Promise<string> {
+  { study = STUDY, originals = 100 }: Filling = {},
+): Promise<{ run: string; link: string }> {
   const { db, pool } = rig.database;
   // Only a checkout's own code knows its tables and its protocol.
   const load = (file: string): Promise<unknown> =>
     import(pathToFileURL(join(rig.checkout, 'dist/server', file)).href);
   const { loadRun } = (await load('runs/run.js')) as typeof Runs;
   const { sendCrowd } = (await load('simulate/crowd.js')) as typeof Crowds;
-  const link = await rig.launch(STUDY);
-  const { rows } = await pool.query<{ id: string }>('select id from runs where study = $1', [STUDY.id]);
+  const link = await rig.launch(study);
+  const { rows } = await pool.query<{ id: string }>('select id from runs where study = $1', [study.id]);
   const run = await loadRun(db, rows[0]!.id);
-  await sendCrowd(db, run, link, { participants: ORIGINALS, seed: 1, dropout: 0.1 });
+  await sendCrowd(db, run, link, { participants: originals, seed: 1, dropout: 0.1 });
   await pool.query(`
     insert into events (enrolment_id, type, step, round)
     select id, case when id % 50 = 0 and n = 1 then 'withheld' else 'tab-switch' end, 'chat', 0
@@ -66,10 +70,10 @@ export async function fillRun(
   const copied = await pool.query<{ name: string }>(`
     select distinct table_name as name from information_schema.columns where table_schema = 'public'
       and (table_name = 'people' or column_name in ('person_id', 'enrolment_id', 'conversation_id'))`);
-  for (const { name } of copied.rows) await copyRows(pool, name, Math.ceil(people / ORIGINALS) - 1);
+  for (const { name } of copied.rows) await copyRows(pool, name, Math.ceil(people / originals) - 1);
   await pool.query(`
     insert into audit_log (actor, action, run_id, details)
     select 'bench', 'view-reasoning', run_id, jsonb_build_object('participant', pseudonym) from enrolments where id % 10 = 0`);
   await pool.query('vacuum analyze');
-  return run.id;
+  return { run: run.id, link };
 }
