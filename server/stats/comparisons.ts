@@ -39,8 +39,11 @@ export function namedContrast(
 
 /** Whether two contrasts differ at most in their sign. */
 export function askTheSame(a: ContrastPlan, b: ContrastPlan): boolean {
-  const arms = Object.keys({ ...a.weights, ...b.weights });
-  return [1, -1].some((sign) => arms.every((arm) => a.weights[arm] === sign * (b.weights[arm] ?? 0)));
+  const arms = Object.keys(a.weights);
+  return (
+    [1, -1].some((sign) => arms.every((arm) => a.weights[arm] === sign * (b.weights[arm] ?? 0))) &&
+    Object.keys(b.weights).every((arm) => Object.hasOwn(a.weights, arm))
+  );
 }
 
 /** Every pair of levels of each factor, averaged over the other factors, and the two-way interactions. */
@@ -51,9 +54,12 @@ function factorialContrasts(cells: readonly ArmInfo[], named: readonly NamedFact
   }));
   // Averages over unlike sets of cells would mix one factor's effect with another's.
   if (factors.reduce((product, { levels }) => product * levels.length, 1) !== cells.length) return [];
-  const at = (...chosen: [string, string][]): string[] =>
-    cells
-      .filter((cell) => chosen.every(([factor, level]) => cell.levels[factor] === level))
+  const byLevel = new Map(factors.map(({ id }) => [id, group(cells, (cell) => cell.levels[id])]));
+  const at = ([factor, level]: [string, string], also?: [string, string]): string[] =>
+    byLevel
+      .get(factor)!
+      .get(level)!
+      .filter((cell) => !also || cell.levels[also[0]] === also[1])
       .map((cell) => cell.id);
   const say = (factor: string, level: string): string =>
     named.find(({ id }) => id === factor)?.levels.find(({ id }) => id === level)?.label ?? level;
@@ -91,13 +97,16 @@ export function standardContrasts(
   return [...group(arms, (arm) => arm.group).values()].flatMap((members) => {
     const controls = members.filter((arm) => arm.control);
     const treated = members.filter((arm) => !arm.control);
-    const cells = treated.filter((arm) => Object.keys(arm.levels).length > 0);
+    const cells = new Set(treated.filter((arm) => Object.keys(arm.levels).length > 0));
     return [
       ...controls.flatMap((control) => treated.map((arm) => pairContrast(arm, control))),
-      ...pairsOf(treated)
-        .filter((pair) => !pair.every((arm) => cells.includes(arm)))
-        .map(([first, second]) => pairContrast(second, first)),
-      ...factorialContrasts(cells, factors),
+      ...treated.flatMap((first, index) =>
+        treated
+          .slice(index + 1)
+          .filter((second) => !(cells.has(first) && cells.has(second)))
+          .map((second) => pairContrast(second, first)),
+      ),
+      ...factorialContrasts([...cells], factors),
     ];
   });
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { memoize } from '../memoize.ts';
 import { modelSettingsSchema } from '../model.ts';
 import { idSchema, textSchema, varsSchema } from './primitives.ts';
 
@@ -47,7 +48,8 @@ export function countCells(factors: readonly { levels: readonly unknown[] }[]): 
   return factors.reduce((cells, { levels }) => cells * levels.length, 1);
 }
 
-function cross(factors: Design['factors']): Arm[] {
+/** Whatever is worked out for one arm asks for them all, so they are built once. */
+const cross = memoize((factors: Design['factors']): Arm[] => {
   const blank: Arm = { id: '', weight: 1, vars: {}, control: false, levels: {} };
   const cells = factors.reduce<Arm[]>(
     (arms, factor) =>
@@ -66,11 +68,11 @@ function cross(factors: Design['factors']): Arm[] {
     [blank],
   );
   return factors.length > 0 ? cells : [];
-}
+});
 
 /** The arms that were listed, and one for each crossing of the factors' levels. */
 export function armsOf({ arms, factors }: Design): Arm[] {
-  return [...arms.map((arm) => ({ ...arm, levels: {} })), ...cross(factors)];
+  return [...arms.map((arm) => ({ levels: {}, ...arm })), ...cross(factors)];
 }
 
 /** The names by which a step's `arms` can pick this arm. */
