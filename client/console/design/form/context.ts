@@ -22,6 +22,8 @@ export interface Form {
   edit: (edit: Edit) => void;
   /** What the server says of the open page. */
   page: DraftPage | undefined;
+  /** The place that a link, such as a fault's, has led to. */
+  linked?: Path;
   /** What was switched off, by its path, so that switching it on again brings it back. */
   shelf: Map<string, unknown>;
   /** The control for any field. Controls nest without end, so they get it from here. */

@@ -67,14 +67,14 @@ function Forms({ draft, file }: { draft: OpenDraft; file: StudyDocument }): Reac
     { placeholderData: keepPreviousData, gcTime: 0, staleTime: 'static' },
   );
   const location = useLocation();
+  const { path: linked } = (location.state ?? {}) as { path?: Path };
   useEffect(() => {
-    const { path } = (location.state ?? {}) as { path?: Path };
-    if (path) reveal(path);
-  }, [location]);
+    if (linked) reveal(linked);
+  }, [linked]);
 
   const { title, description } = PARTS[part];
   return (
-    <FormContext value={{ draft, file, edit: draft.edit, page: described.data, shelf, Control }}>
+    <FormContext value={{ draft, file, edit: draft.edit, page: described.data, linked, shelf, Control }}>
       <PartLinks open={part} faulty={faults.map((fault) => partOf(pathOfFault(data, fault)[0]))} />
       {part === 'pages' ? (
         <Pages step={step} arm={arm} onArm={setArm} />

@@ -21,6 +21,7 @@ import { AddButton, helpOf, MoveTools, Panel, RemoveTool, Tool } from '../parts.
 import { GroupFields, isGroup, SharedNote } from './group.tsx';
 import { TicksControl } from './picked.tsx';
 import { LinesControl, NameInput } from './typed.tsx';
+import { usePages } from './use-pages.tsx';
 
 /** A control with tools beside it. */
 function Row({ tools, children }: { tools: ReactNode; children: ReactNode }): ReactNode {
@@ -87,6 +88,7 @@ export function ListControl(props: ControlProps): ReactNode {
   const entry = entryOf(field);
   const [entries, shortKey] = [form.entries(path), shortKeyOf(entry)];
   const values = entries.map(form.get);
+  const { shown, pager, turnTo } = usePages(path, label);
   const choices = choicesFor(form, path, entry);
   if (choices) return <TicksControl {...props} choices={choices} />;
   if (ONE_LINE.includes(entry.control!)) return <LinesControl {...props} />;
@@ -111,16 +113,20 @@ export function ListControl(props: ControlProps): ReactNode {
     );
   }
   const [noun, { Footer }] = [nounOf(path), extrasFor(path)];
+  function add(): void {
+    form.append(path, blankOf(entry, noun, values));
+    turnTo(entries.length);
+  }
   return (
     <Panel name={label} help={helpOf(props)} fault={form.faultAt(path)}>
       <SharedNote path={path} />
-      {entries.map((one) => (
+      {pager}
+      {shown.map((one) => (
         <ListEntry key={indexOf(one)} path={one} field={entry} />
       ))}
+      {pager}
       <Group gap="xs">
-        <AddButton onClick={() => form.append(path, blankOf(entry, noun, values))}>
-          Add {withArticle(noun)}
-        </AddButton>
+        <AddButton onClick={add}>Add {withArticle(noun)}</AddButton>
         {Footer && <Footer path={path} />}
       </Group>
     </Panel>
