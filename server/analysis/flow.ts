@@ -31,7 +31,8 @@ function armFlow(study: Study, arm: string, people: readonly ParticipantRow[]): 
   const having = (column: string): number =>
     people.filter((person) => (person.values[column] ?? 0) > 0).length;
   const flagged = (flag: Flag): number => having(`flags.${flag}`);
-  const replies = (count: string): number => sum(people.map(({ values }) => values[`replies.${count}`] ?? 0));
+  const total = (column: string): number => sum(people, ({ values }) => values[column]);
+  const replies = (count: string): number => total(`replies.${count}`);
   const { completed = 0, ...unfinished } = byStatus(people);
   return {
     arm,

@@ -41,6 +41,8 @@ function participantsIn(table: Table, study: Study): ParticipantRow[] {
   const isKnown = (column: string): boolean => !/^(?:flags|replies)\./.test(column) || table.has(column);
   const columns = [...factColumnsOf(study), ...REPLY_COUNTS.map((count) => `replies.${count}`)];
   const facts = columns.filter(isKnown).map((column) => [column, table.numbers(column)] as const);
+  // Copying one object is much quicker than adding the keys to each.
+  const unknown = Object.fromEntries(facts.map(([column]) => [column, null]));
   const seen = new Set<string>();
   return table.records(['participant', 'arm', 'status']).map((row, index) => {
     const status = STATUSES.find((known) => known === row.status);
@@ -49,7 +51,8 @@ function participantsIn(table: Table, study: Study): ParticipantRow[] {
       throw table.refusal(index, 'arm', 'is not an arm of the study.');
     if (seen.has(row.participant)) throw table.refusal(index, 'participant', 'is listed twice.');
     seen.add(row.participant);
-    const values = Object.fromEntries(facts.map(([column, numbers]) => [column, numbers[index] ?? null]));
+    const values: ParticipantRow['values'] = { ...unknown };
+    for (const [column, numbers] of facts) values[column] = numbers[index] ?? null;
     return { participant: row.participant, arm: row.arm || null, status, values };
   });
 }

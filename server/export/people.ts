@@ -6,15 +6,29 @@ import type { Value } from '../../shared/study/primitives.ts';
 import type { Queryable } from '../db/connect.ts';
 import { conversations, seats } from '../db/schema/chat.ts';
 import { type Enrolment, enrolments, people } from '../db/schema/enrolments.ts';
-import { loadRecords, type PersonRecord } from '../flow/records.ts';
+import { loadRecords, MEASURED_COLUMNS, type PersonRecord } from '../flow/records.ts';
 import type { Visit } from '../flow/visits.ts';
 import type { Run } from '../runs/run.ts';
 import type { Cohort } from './cohort.ts';
 
-const PEOPLE_AT_ONCE = 200;
+const PEOPLE_AT_ONCE = 500;
+
+/** Each column costs time for each person, so only those that are exported are read. */
+const COLUMNS = {
+  ...MEASURED_COLUMNS,
+  runId: enrolments.runId,
+  pseudonym: enrolments.pseudonym,
+  stratum: enrolments.stratum,
+  step: enrolments.step,
+  consentVersion: enrolments.consentVersion,
+  assignedAt: enrolments.assignedAt,
+  debriefedAt: enrolments.debriefedAt,
+  erasedAt: enrolments.erasedAt,
+};
+type ExportedEnrolment = Pick<Enrolment, keyof typeof COLUMNS>;
 
 /** What one person did in one wave. */
-export interface WaveRecord extends PersonRecord {
+export interface WaveRecord extends PersonRecord<ExportedEnrolment> {
   run: Run;
 }
 
@@ -49,7 +63,7 @@ export interface ExportedPerson {
 const anyOf = (ids: number[]): SQL => sql`any(${sql.param(ids)})`;
 
 /** Each wave is read by its own frozen study, which an edit before the follow-up may have changed. */
-async function recordsOf(db: Queryable, cohort: Cohort, all: Enrolment[]): Promise<WaveRecord[]> {
+async function recordsOf(db: Queryable, cohort: Cohort, all: ExportedEnrolment[]): Promise<WaveRecord[]> {
   const records: WaveRecord[] = [];
   for (const run of cohort.runs) {
     const ofRun = all.filter(({ runId }) => runId === run.id);
@@ -63,13 +77,15 @@ async function recordsOf(db: Queryable, cohort: Cohort, all: Enrolment[]): Promi
 async function chatsOf(db: Queryable, records: WaveRecord[]): Promise<ExportedChat[]> {
   const recordById = new Map(records.map((record) => [record.enrolment.id, record]));
   const { id, enrolmentId, step, round, human, actionToken } = conversations;
-  const replyFlags = sql<MessageFlag[][]>`to_json(array(
-    select to_json(flags) from messages where conversation_id = conversations.id and cardinality(flags) > 0))`;
-  const replies = sql<number>`(select count(*)::int from messages
-    where conversation_id = conversations.id and (author is null or seat = 'persona'))`;
+  const said = sql`lateral (
+    select count(*) filter (where author is null or seat = 'persona')::int as replies,
+      json_agg(flags) filter (where cardinality(flags) > 0) as flags
+    from messages where conversation_id = conversations.id) said`;
+  const [replies, replyFlags] = [sql<number>`said.replies`, sql<MessageFlag[][] | null>`said.flags`];
   const rows = await db
     .select({ id, enrolmentId, step, round, human, groupId: groupIdOf, actionToken, replies, replyFlags })
     .from(conversations)
+    .crossJoin(said)
     .where(sql`${enrolmentId} = ${anyOf([...recordById.keys()])}`)
     .orderBy(asc(id));
   const { conversationId } = seats;
@@ -104,16 +120,16 @@ async function chatsOf(db: Queryable, records: WaveRecord[]): Promise<ExportedCh
       actionToken: row.actionToken,
       group: row.groupId === null ? null : groupName(row.groupId),
       replies: row.replies,
-      replyFlags: row.replyFlags,
+      replyFlags: row.replyFlags ?? [],
       holders: holdersByChat.get(row.id) ?? [],
     };
   });
 }
 
 /** Someone who took the seat and left without a word persuaded nobody. */
-function persuadersIn({ holders, visit, ...chat }: ExportedChat): ExportedPerson['partners'] {
+function persuadersIn({ holders, visit, group: name }: ExportedChat): ExportedPerson['partners'] {
   return holders
-    .filter(({ wrote }) => wrote && chat.group === null)
+    .filter(({ wrote }) => wrote && name === null)
     .map(({ pseudonym }) => ({ item: visit.item, partner: pseudonym }));
 }
 
@@ -133,7 +149,7 @@ export async function* peopleOf(db: Queryable, cohort: Cohort): AsyncGenerator<E
     );
     for (let after = 0; ;) {
       const page = await db
-        .select({ first: enrolments, platform: people.platform, recruiterId: people.externalId })
+        .select({ first: COLUMNS, platform: people.platform, recruiterId: people.externalId })
         .from(enrolments)
         .innerJoin(people, eq(people.id, enrolments.personId))
         .where(and(starts, gt(enrolments.id, after)))
@@ -148,7 +164,7 @@ export async function* peopleOf(db: Queryable, cohort: Cohort): AsyncGenerator<E
         followUps.length === 0
           ? []
           : await db
-              .select()
+              .select(COLUMNS)
               .from(enrolments)
               .where(
                 and(
@@ -160,10 +176,11 @@ export async function* peopleOf(db: Queryable, cohort: Cohort): AsyncGenerator<E
       const records = await recordsOf(db, cohort, [...firsts, ...later]);
       const recordsByPerson = group(records, ({ enrolment }) => enrolment.personId);
       const chatsByPerson = group(await chatsOf(db, records), ({ record }) => record.enrolment.personId);
-      yield page.map(({ first, ...identity }) => {
+      yield page.map(({ first, platform, recruiterId }) => {
         const chats = chatsByPerson.get(first.personId) ?? [];
         return {
-          ...identity,
+          platform,
+          recruiterId,
           records: recordsByPerson.get(first.personId)!,
           chats,
           erased: first.erasedAt !== null,

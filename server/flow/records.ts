@@ -21,17 +21,32 @@ const EVENT_FLAGS: Partial<Record<EventType, Flag>> = {
   withheld: 'withheld',
 };
 
+/** The columns of an enrolment that its measures come from. */
+export const MEASURED_COLUMNS = {
+  id: enrolments.id,
+  personId: enrolments.personId,
+  role: enrolments.role,
+  arm: enrolments.arm,
+  draws: enrolments.draws,
+  link: enrolments.link,
+  ending: enrolments.ending,
+  consentedAt: enrolments.consentedAt,
+  timersOffAt: enrolments.timersOffAt,
+  endedAt: enrolments.endedAt,
+};
+type Measured = Pick<Enrolment, keyof typeof MEASURED_COLUMNS>;
+
 /** What one person did at each step on their route, those of earlier waves included. */
-export interface PersonRecord {
-  enrolment: Enrolment;
+export interface PersonRecord<Person extends Measured = Measured> {
+  enrolment: Person;
   visits: Visit[];
 }
 
-async function earlierWaves(db: Queryable, run: Run, people: Enrolment[]): Promise<Enrolment[]> {
+async function earlierWaves(db: Queryable, run: Run, people: Measured[]): Promise<Measured[]> {
   if (run.wave === 1) return [];
   const ids = people.map((person) => person.personId);
   return db
-    .select()
+    .select(MEASURED_COLUMNS)
     .from(enrolments)
     .where(
       and(
@@ -44,12 +59,12 @@ async function earlierWaves(db: Queryable, run: Run, people: Enrolment[]): Promi
 }
 
 /** Reads the records of some of a run's people, at most a few thousand at a time. `steps` limits it to those. */
-export async function loadRecords(
+export async function loadRecords<Person extends Measured>(
   db: Queryable,
   run: Run,
-  people: Enrolment[],
+  people: Person[],
   steps?: string[],
-): Promise<PersonRecord[]> {
+): Promise<PersonRecord<Person>[]> {
   const earlier = await earlierWaves(db, run, people);
   const earlierOf = group(earlier, ({ personId }) => personId);
   const visits = await loadVisits(
@@ -72,7 +87,7 @@ const NO_FLAGS = Object.fromEntries(FLAG_NAMES.map(([flag]) => [flag, 0])) as Re
 
 const hasChats = (steps: StepInstance[]): boolean => steps.some(({ step }) => step.kind === 'chat');
 
-function isSpeeding(run: Run, enrolment: PersonRecord['enrolment']): boolean {
+function isSpeeding(run: Run, enrolment: Measured): boolean {
   if (run.mode === 'simulated' || enrolment.ending !== 'completed') return false;
   const { limits, pay } = run.study;
   const expectedMinutes = (run.wave > 1 ? pay?.followUpMinutes : pay?.minutes) ?? 0;

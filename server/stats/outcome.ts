@@ -42,7 +42,7 @@ function inOrder(rows: readonly Row[]): Row[] {
       a.value - b.value ||
       (a.pre ?? -Infinity) - (b.pre ?? -Infinity) ||
       ascending(a.moderator ?? -Infinity, b.moderator ?? -Infinity) ||
-      ascending(String(a.covariates), String(b.covariates)) ||
+      (a.covariates === b.covariates ? 0 : ascending(String(a.covariates), String(b.covariates))) ||
       ascending(a.cluster ?? '', b.cluster ?? '') ||
       ascending(a.participant, b.participant) ||
       ascending(a.item ?? '', b.item ?? ''),

@@ -1,11 +1,6 @@
 import { group, sum } from 'd3-array';
-import type {
-  MissingReason,
-  MissingRow,
-  ObservationRow,
-  ParticipantRow,
-  Status,
-} from '../../../shared/dataset.ts';
+import type { MissingReason, MissingRow, ObservationRow, ParticipantRow } from '../../../shared/dataset.ts';
+import { memoize } from '../../../shared/memoize.ts';
 import type { CatalogueEntry } from '../../../shared/study/measures.ts';
 import type { Gap, Loss } from './missing.ts';
 import { reasonAfter } from '../observe.ts';
@@ -59,14 +54,16 @@ export function tally(
     return [{ reason: presumedReason(person, measure), values: rows.length / rowsOf.size || 1 }];
   }
 
-  const peopleIn = (arm: string): { status: Status; hasValue: boolean; gaps: Lack[] }[] =>
-    (byArm.get(arm) ?? [])
+  const expectedOf = memoize((people: ParticipantRow[]) =>
+    people
       .map((person) => ({
         status: person.status,
         hasValue: rowsOf.has(person.participant),
         gaps: gapsOf(person).filter(({ reason }) => reason !== 'not-asked'),
       }))
-      .filter(({ hasValue, gaps }) => hasValue || gaps.length > 0);
+      .filter(({ hasValue, gaps }) => hasValue || gaps.length > 0),
+  );
+  const peopleIn = (arm: string): ReturnType<typeof expectedOf> => expectedOf(byArm.get(arm) ?? []);
 
   function lossIn(arm: string): Loss {
     const people = peopleIn(arm);
