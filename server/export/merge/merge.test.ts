@@ -1,5 +1,8 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { erase, findPerson, THEMSELVES } from '../../flow/erase.ts';
+import { runCommand, scratchFolder } from '../../testing/command.ts';
 import { useExports } from '../../testing/export/exports.ts';
 import { CONSENT, DEBRIEF, useLab } from '../../testing/lab.ts';
 import { exportSummary } from '../summary.ts';
@@ -129,4 +132,52 @@ test.each([
   [{ name: 'other.csv', text: 'a,b\n1,2' }, 'no column that says whose row is whose'],
 ])('a file that cannot be trusted is refused (%#)', async (file, message) => {
   await expect(exported(run, { merge: [file] })).rejects.toThrow(message);
+});
+
+test('in the terminal, one file gives an outcome and another the covariate that it is adjusted for', async () => {
+  const { run: own, link } = await lab.launch({
+    id: 'adjusted',
+    arms: [{ id: 'a', control: true }, { id: 'b' }],
+    steps: [CONSENT, DEBRIEF],
+    recruit: { keep: ['c'] },
+    assign: { from: 'link.c' },
+    merge: [
+      { id: 'support', column: 'Q1', min: 0, max: 100 },
+      { id: 'age', min: 18, max: 120, before: true },
+    ],
+    outcomes: [{ id: 'support', type: 'mean', from: 'merged.support', covariates: ['merged.age'] }],
+  });
+  // Support is age, plus 5 in arm b, plus noise that is uncorrelated with both. Arm b is 20 years older.
+  const people = [
+    { arm: 'a', age: 20, support: 21 },
+    { arm: 'a', age: 30, support: 29 },
+    { arm: 'a', age: 40, support: 39 },
+    { arm: 'a', age: 50, support: 51 },
+    { arm: 'b', age: 40, support: 46 },
+    { arm: 'b', age: 50, support: 54 },
+    { arm: 'b', age: 60, support: 64 },
+    { arm: 'b', age: 70, support: 76 },
+  ].map((person, index) => ({ ...person, id: 11 + index }));
+  for (const { id, arm } of people)
+    await (await lab.join(`${link}?PROLIFIC_PID=${pid(id)}&ResponseID=${response(id)}&c=${arm}`)).answer();
+
+  const folder = scratchFolder();
+  const ages = people.toReversed().map(({ id, age }) => `${pid(id)},${age}`);
+  writeFileSync(join(folder, 'prolific.csv'), ['Participant id,Age', ...ages].join('\n'));
+  writeFileSync(join(folder, 'survey.csv'), survey(people.map(({ id, support }) => [id, support])).text);
+  const command = `export ${own.study.id} --out out --unblind --merge survey.csv --merge prolific.csv`;
+  const { code, stderr } = await runCommand(folder, command.split(' '), {
+    DATABASE_URL: lab.server.database.url,
+  });
+  expect({ code, stderr }).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/survey\.csv: 8 people matched.*\nprolific\.csv: 8 people matched/),
+  });
+
+  const results = readFileSync(join(folder, 'out/results.json'), 'utf8');
+  expect(JSON.parse(results).outcomes[0].contrasts).toMatchObject([
+    { estimate: expect.closeTo(5), unadjusted: { estimate: expect.closeTo(25) } },
+  ]);
+  // The export holds the covariate, so the files are not needed again.
+  expect((await runCommand(folder, ['analyze', 'out', '--json'])).stdout).toBe(results);
 });
