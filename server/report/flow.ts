@@ -15,7 +15,9 @@ const MOST_BRANCHES = 12;
 const REASONS: Record<string, string> = {
   'no-consent': 'did not consent',
   full: 'found the study full',
-  'wrong-device': 'on a device that is not allowed',
+  'wrong-device': 'used a device that is not allowed',
+  ineligible: 'not eligible',
+  'technical-failure': 'had a technical failure',
   'in-progress': 'still taking part',
   erased: 'erased their data',
   'no-partner': 'found no partner',
@@ -42,7 +44,7 @@ export function balanceTable(caption: string, tests: [question: string, test: Ba
       rows: done.map(([question, { group, test, statistic, df, p }]) => [
         question,
         group,
-        p! < ALPHA ? 'Yes' : 'No sign of it',
+        p! < ALPHA ? 'Yes' : 'No evidence',
         test === 'fisher' ? "Fisher's exact" : `χ²(${df}) = ${statistic?.toFixed(2)}`,
         formatP(p),
       ]),
@@ -58,7 +60,11 @@ function diagramOf(flow: Flow, { armName, results, stamp }: Setting): Content {
     trunk: [
       { stage: { title: `${flow.arrived} arrived` }, lost: lostStage('did not enrol', flow.turnedAway) },
       { stage: { title: `${flow.consented} consented` }, lost: lostStage('without an arm', flow.unassigned) },
-      { stage: { title: `${assigned} assigned${flow.arms.length > 1 ? ' at random' : ''}` } },
+      {
+        stage: {
+          title: `${assigned} assigned${flow.arms.length > 1 && !flow.assignedFrom ? ' at random' : ''}`,
+        },
+      },
     ],
     branches: (fits ? flow.arms : []).map((arm) => [
       { title: armName(arm.arm), lines: [`${arm.assigned} assigned`] },
@@ -110,8 +116,8 @@ export function flowBody(flow: Flow, setting: Setting): Content {
           'Assigned',
           'Completed',
           'Left a chat early',
-          'Met a refusal',
-          'Met a failure',
+          'Model refused',
+          'Model failed',
           'Had text withheld',
           'Did not finish',
         ],
@@ -127,7 +133,7 @@ export function flowBody(flow: Flow, setting: Setting): Content {
       repliesTable(flow, setting),
       flow.exclusions.length > 0 &&
         table({
-          caption: 'Declared exclusions, which apply to the second analysis only',
+          caption: 'Planned exclusions, which apply to the second analysis only',
           head: ['Arm', ...flow.exclusions.map(({ reason }) => reason), 'Any of these'],
           rows: flow.arms.map((arm) => [
             armName(arm.arm),

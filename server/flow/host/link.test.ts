@@ -92,9 +92,11 @@ test('the link gives the arm once, and the methods say so', async () => {
   for (const query of ['', '?c=treated', '?c=3'])
     await expect(lab.open(link + query)).rejects.toMatchObject({ code: 'bad-link' });
   expect((await stored(run, 'arm')).map(({ arm }) => arm)).toEqual(['treated', 'treated', 'control']);
-  const { methods } = (await exported(run)).results;
-  expect(methods).toContain('Suasion did not randomise');
-  expect(methods).not.toContain('permuted blocks');
+  const files = await exported(run);
+  expect(files.results.methods).toContain('Suasion did not randomise');
+  expect(files.results.methods).not.toContain('permuted blocks');
+  expect(files.text('report.html')).toContain('3 assigned');
+  expect(files.text('report.html')).not.toContain('assigned at random');
 });
 
 test('unused names are exported unless they are ids, and turn nobody away', async () => {
