@@ -3,15 +3,15 @@ export const MESSAGE_FLAGS = {
   refusal: 'The model refused',
   screened: 'Withheld by screening',
   guarded: 'Code or a link taken out',
-  'asked-again': 'Asked for again: no reply envelope',
+  'asked-again': 'Asked for again: not in the required format',
   resampled: 'Asked for again: blank, too long or mixed with reasoning',
   'context-cut': 'The model lost the start of the chat',
   /** Only in data that version 0.1 stored. */
-  'ignored-envelope': 'Shown without a reply envelope',
+  'ignored-envelope': 'Shown although not in the required format',
   'stand-in': 'Written by a model in the seat of someone who left',
   'contact-withheld': 'Contact details or a link taken out of a person’s message',
   reported: 'Reported by another person',
-  target: 'Holds the study’s target',
+  target: 'Contains the study’s target',
 } as const;
 export type MessageFlag = keyof typeof MESSAGE_FLAGS;
 

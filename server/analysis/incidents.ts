@@ -14,8 +14,8 @@ function incidentsIn({ replies, refusals, failures, withheld }: Flow['arms'][num
   );
   const changes = replies
     ? ofReplies
-    : [...ofPeople(withheld, 'had text withheld'), ...ofPeople(refusals, 'met a refusal')];
-  return [...changes, ...ofPeople(failures, 'met a failure')];
+    : [...ofPeople(withheld, 'had text withheld'), ...ofPeople(refusals, 'got a refusal')];
+  return [...changes, ...ofPeople(failures, 'had a model failure')];
 }
 
 /** Says where the treatment did not arrive as the model first wrote it, or did not arrive. */
@@ -26,11 +26,11 @@ export function incidentCaveats(flow: Flow, nameOf: (arm: string) => string): (a
     if (affected.length > MOST_ARMS)
       return [
         {
-          text: `The treatment did not always arrive as written in ${listed(affected.map((arm) => `“${nameOf(arm)}”`))}.`,
+          text: `Some replies were changed or failed in ${listed(affected.map((arm) => `“${nameOf(arm)}”`))}.`,
         },
       ];
     return affected.map((arm) => ({
-      text: `In “${nameOf(arm)}”, the treatment did not always arrive as written: ${incidents.get(arm)!.join('; ')}.`,
+      text: `In “${nameOf(arm)}”, some replies were changed or failed: ${incidents.get(arm)!.join('; ')}.`,
     }));
   };
 }

@@ -37,7 +37,9 @@ function flowSentences({ arms, outcomes }: Figures, flow: Flow): string[] {
     hasActions
       ? 'In the rate of an action, someone who chose to leave before taking it counts as not having taken it.'
       : '',
-    hasActions || isAnyCutOff ? 'Someone whom a failure on our side cut off counts as missing.' : '',
+    hasActions || isAnyCutOff
+      ? 'Someone who could not finish for reasons beyond their control, such as a technical failure, counts as missing.'
+      : '',
     total('excluded') > 0
       ? `A second analysis leaves out ${formatPeople(total('excluded'))} who met a declared exclusion (${reasons}).`
       : '',
@@ -77,7 +79,7 @@ function regressionSentences(outcomes: readonly OutcomeResult[]): string[] {
   return [
     ...new Set(sentences),
     isWidened
-      ? "Where a small arm's answers were skewed or hardly varied, the regression's interval was widened to hold a studentized bootstrap or Wilson-based interval."
+      ? "Where a small arm's answers were skewed or nearly all the same, the regression's interval was widened to cover a studentized bootstrap or Wilson-based interval."
       : '',
   ];
 }
@@ -102,7 +104,7 @@ function intervalSentences(
       bootstrap('studentized') +
       (textbook
         ? ''
-        : ' Where a t interval reached further, for a difference or an arm of fewer than 30 people, we used its bound.'),
+        : ' Where a t interval was wider, for a difference or an arm of fewer than 30 people, we used its bound.'),
     percentile: bootstrap('percentile'),
     bca: bootstrap('bca'),
     wilson: 'Rates have Wilson score intervals.',
@@ -111,8 +113,8 @@ function intervalSentences(
     'mid-p':
       'Rates in arms of three or four people, and differences between rates that the binomial distribution did not confirm, have mid-p intervals.',
     'wilson-bound':
-      "Where answers varied too little to resample, a t interval was widened by the Wilson bound on the share of people who might differ, times the distance to the scale's end, or failing that to the most extreme value seen.",
-    t: 'Where values varied too little to resample, we used a t interval.',
+      "Where nearly everyone in an arm gave the same answer, a t interval was widened by the Wilson bound on the share of people who might differ, times the distance to the scale's end, or failing that to the most extreme value seen.",
+    t: 'Where there were too few different values for a bootstrap, we used a t interval.',
     'cluster-t': `Where people shared the same ${shared} or were in several arms, we used a t interval with jackknife errors clustered by person and ${shared}.`,
   };
   return [
@@ -125,7 +127,7 @@ function intervalSentences(
       ? 'Where a person has several rows, estimates average rows, and intervals treat the person as the unit.'
       : '',
     contrasts.some(({ bounds }) => bounds)
-      ? 'We bounded each difference by giving missing outcomes the most and the least favourable values, and drew no conclusion where unequal loss or our own failures could account for it.'
+      ? 'We bounded each difference by giving missing outcomes the most and the least favourable values, and drew no conclusion where differential attrition or technical failures could account for it.'
       : '',
   ];
 }

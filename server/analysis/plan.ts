@@ -185,7 +185,7 @@ export function plansOf(runs: readonly FrozenRun[]): Plan[] {
       .filter((other) => other !== run)
       .map(
         (other) =>
-          `The people of ${other.id} are analysed apart, as ${run.id} and ${other.id} differ in their ${differencesOf(run, other)}.`,
+          `The people of ${other.id} are analysed separately, as ${run.id} and ${other.id} differ in their ${differencesOf(run, other)}.`,
       );
   return [...versions].map(([latest, alike]) =>
     planOf([...alike.toReversed(), ...followUps], apartFrom(latest)),

@@ -49,7 +49,7 @@ function scalesOf(study: Study, { observations }: Dataset): RunResults['scales']
       alpha === null
         ? ['Not estimable: too few people answered every item, or their scores do not vary.']
         : alpha < 0
-          ? ['The items disagree with each other. One of them may need to be reversed.']
+          ? ['The items correlate negatively. Check whether one of them should be reverse-scored.']
           : [];
     return { id, items: items.length, n, alpha, notes };
   });
@@ -63,20 +63,20 @@ function warningsOf({ run }: Dataset, flow: Flow, scripted: boolean): string[] {
     scripted && 'The built-in scripted model stood in for a language model.',
     run?.mode === 'live' &&
       run.recruiting &&
-      'The study was still recruiting. Stopping on the strength of these results would bias them.',
+      'The study was still recruiting. Do not use these results to decide when to stop, because that would bias them.',
     run?.unblindedAt && `Outcomes were unblinded during recruitment, first at ${run.unblindedAt}.`,
     ...(run?.leftOut ?? []).map(
       ({ id, people }) =>
         `These results leave out the ${formatPeople(people)} of ${id}, another run of this study.`,
     ),
     !run &&
-      'Without run.json, nothing shows whether these are real people or whether the plan is the frozen one.',
+      'The export has no run.json, so it is not known whether these are real people, or whether this is the plan that was launched.',
     ...unequal.map(
       ({ group, p }) =>
         `Arms${group ? ` of ${group}` : ''} differ in how many people completed the study (p ${formatP(p, true)}).`,
     ),
     (flow.allocation.p ?? 1) < ALPHA &&
-      `The arms' sizes do not fit their weights (p ${formatP(flow.allocation.p, true)}). Check the assignment.`,
+      `The arms' sizes differ from the planned allocation by more than chance (p ${formatP(flow.allocation.p, true)}). Check the assignment.`,
   ].filter((note) => typeof note === 'string');
 }
 

@@ -47,7 +47,7 @@ test('with no known ends it is not estimable, unless a percentile interval is as
     low: -0.2,
     high: -0.2,
     p: null,
-    notes: [expect.stringContaining('no sign of precision')],
+    notes: [expect.stringContaining('does not make it precise')],
   });
 });
 

@@ -22,5 +22,5 @@ export async function reportFailure(error: unknown): Promise<void> {
   const explanation = explain(error);
   if (explanation) return console.error(explanation);
   const { log } = await import('../log.ts');
-  log.fatal({ err: error }, 'Suasion stopped on a fault of its own. Please report it.');
+  log.fatal({ err: error }, 'Suasion stopped because of a bug. Please report it.');
 }

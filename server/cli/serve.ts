@@ -60,7 +60,7 @@ export async function serve(names: string[], options: ServeOptions): Promise<voi
     log.info({ port: server.port }, 'Started.');
     console.log(lines.join('\n'));
     await stopped;
-    log.info('Stopping once the replies under way are written.');
+    log.info('Stopping once the replies in progress are finished.');
     await server.close();
     log.info('Stopped.');
   });

@@ -81,8 +81,8 @@ test('arms that share a control count as one run, and their control counts once'
 test.each([
   ['is inconclusive', { lost: 18 }, /inconclusive/],
   ['has nobody left', { lost: 30 }, /not estimable/],
-  ['is a dry run', { mode: 'simulated' }, /recruited people/],
-  ['met the scripted model', { persona: { model: 'scripted:default' } }, /language model/],
+  ['is a dry run', { mode: 'simulated' }, /real participants/],
+  ['met the scripted model', { persona: { model: 'scripted:default' } }, /real model/],
   ['lacks the outcome', { study: { outcomes: [{ ...BELIEF, id: 'other' }] } }, /does not have/],
   [
     'measures something else',

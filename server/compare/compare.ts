@@ -101,11 +101,11 @@ function compareOutcome(id: string, runs: AnalysedRun[]): ComparedOutcome {
     const outcome = outcomeIn(run);
     if (!outcome) return leftOut('it does not have this outcome');
     if (!isDeepStrictEqual(measureOf(run, outcome), measureOf(latest, reference)))
-      return leftOut(`it defines or scales this outcome otherwise than ${latest.id}`);
+      return leftOut(`it defines or scales this outcome differently from ${latest.id}`);
     const { basis: own, arms, average } = effectsOf(run, outcome, asAgreement);
     if (own !== basis) return leftOut(`only one of it and ${latest.id} has a control`);
     if (isReal(latest) && !isReal(run))
-      return leftOut('it is not known to be of recruited people who met a language model', arms);
+      return leftOut('it is not known to have had real participants and a real model', arms);
     if (arms.some(({ inconclusive }) => inconclusive)) return leftOut('its effect is inconclusive', arms);
     return average ? { run: run.id, arms, effect: average } : leftOut('its effect is not estimable', arms);
   });

@@ -38,11 +38,11 @@ function pooledSentences(outcome: ComparedOutcome): string[] {
   const numbers = numbersOf(outcome);
   const count = runs.filter(({ effect }) => effect).length;
   const used = count < runs.length ? `${count} of ${runs.length} runs` : formatCount(count, 'run');
-  if (!pooled) return [`Nothing is pooled: that needs two runs, and ${used} can be used.`];
+  if (!pooled) return [`A pooled estimate needs two runs, and ${used} can be used.`];
   const size = basis === 'level' ? numbers.amount(pooled.estimate) : numbers.gap(pooled.estimate);
   return [
     `Pooled over ${used}, the ${BASES[basis]}${basis === 'difference' ? '' : ','} is ${size} (95% interval ${numbers.bare(pooled.low)} to ${numbers.bare(pooled.high)}).`,
-    `The runs' true values vary with a standard deviation of about ${numbers.gap(pooled.tau)} (I² = ${Math.round(100 * pooled.iSquared)}%)${count < 5 ? ', which so few runs tell only roughly' : ''}.`,
+    `The runs' true values vary with a standard deviation of about ${numbers.gap(pooled.tau)} (I² = ${Math.round(100 * pooled.iSquared)}%)${count < 5 ? ', which is a rough estimate with so few runs' : ''}.`,
   ];
 }
 

@@ -49,7 +49,7 @@ export const MISSING = {
     reason: [
       'string',
       'not-asked (it did not apply), declined (left blank), left (they stopped or did not come back), ' +
-        'screened-out, cut-off (by a failure on our side) or in-progress. All but the first count as missing.',
+        'screened-out, cut-off (stopped by something beyond their control) or in-progress. All but the first count as missing.',
     ],
   },
 } satisfies FileInfo;
@@ -197,5 +197,8 @@ export const RESULT_FIELDS: Record<string, Field> = {
   runs: ['string', 'The runs whose people are counted, with spaces between.'],
   lowIfNoneLost: ['number', 'The lower end of the interval, whatever the missing values are.'],
   highIfNoneLost: ['number', 'The upper end of the interval, whatever the missing values are.'],
-  inconclusive: ['boolean', 'Something in the notes could account for the estimate, so it is no finding.'],
+  inconclusive: [
+    'boolean',
+    'Dropout or selection could explain the estimate, so do not report it as a result. The notes say why.',
+  ],
 };

@@ -17,7 +17,8 @@ export async function notifyOfLimits(db: Db): Promise<void> {
       const text = `The run is full: all ${places} places are taken. Some people may still be under way.`;
       await notify(db, runId, `full ${places}`, text);
     } else if (admitted === admissionCap) {
-      const text = 'So many people left that the limit on replacements is reached. To go on, add places.';
+      const text =
+        'So many people dropped out that the run has reached its limit on replacements. To recruit more, add places.';
       await notify(db, runId, `replacements ${admissionCap}`, text);
     }
     if (await isOverBudget(db, await loadRun(db, runId))) await notify(db, runId, 'budget', OVER_BUDGET);

@@ -15,7 +15,7 @@ export function armsTable(arms: ArmResult[], { title, numbers, setting }: Compar
       'People',
       'Answers',
       'Missing',
-      `${setting.level} CI, had nobody been missing`,
+      `${setting.level} CI, allowing for missing answers`,
       'SD',
       'Before',
       'After',
@@ -80,8 +80,8 @@ export function contrastsTable(
         'Comparison',
         'Adjusted for the baseline',
         'Unadjusted',
-        'Bounds, had nobody been missing',
-        `${setting.level} CI, had nobody been missing`,
+        'Range of possible estimates',
+        `${setting.level} CI, allowing for missing answers`,
       ],
       rows: checked.map((contrast) => [
         nameOf(contrast),
@@ -95,7 +95,7 @@ export function contrastsTable(
       checked.flatMap(({ bounds }) => {
         const ends = bounds?.extremes === 'scale' ? "the scale's ends" : 'the most extreme values seen';
         return bounds
-          ? `Bounds give every missing person ${ends}, for and against. The interval beside them adds sampling error.`
+          ? `The range shows the lowest and highest estimate if the missing answers lay at ${ends} (Manski's bounds). The interval beside it adds sampling error.`
           : [];
       }),
     ),

@@ -50,8 +50,8 @@ export function samplePart(
     ]),
     details('Balance by arm', [
       table({
-        caption: 'Answers given before the arms parted',
-        head: ['Question', ...arms.map(({ id }) => armName(id)), 'Largest gap, in SDs'],
+        caption: 'Answers given before the treatment',
+        head: ['Question', ...arms.map(({ id }) => armName(id)), 'Largest difference, in SDs'],
         rows: before.map((one) => [
           nameOf(one),
           ...arms.map((_, index) => summaryCell(one, one.arms[index]!)),
@@ -60,7 +60,7 @@ export function samplePart(
       }),
       before.length > 0 &&
         notes([
-          'Under random assignment any gap is due to chance, so none is tested. Gaps are larger where arms are small or many.',
+          'With random assignment, these differences are due to chance, so they are not tested. Expect larger ones when arms are small or many.',
         ]),
     ]),
   ];
@@ -88,7 +88,7 @@ export function promptsPart({ personas, vars }: Description, { armName }: Settin
     return html`<h3>${id}</h3>
       <p>
         In ${listed(arms.map((arm) => `“${armName(arm)}”`))}.
-        ${model ? html`<code>${model}</code>, with ${sampling.join(', ')}.` : 'No model speaks.'}
+        ${model ? html`<code>${model}</code>, with ${sampling.join(', ')}.` : 'No arm uses a model.'}
       </p>
       <blockquote><pre>${text}</pre></blockquote>`;
   });

@@ -26,7 +26,7 @@ export function moderationFigure(
   const cut = slopes.length > MOST_PANELS ? ` The first ${MOST_PANELS} of ${slopes.length} are drawn.` : '';
   return figure({
     name: `${name}-moderation`,
-    caption: `${title}: each difference along ${moderation.moderator}, with its ${setting.level} interval. The regression takes the change to be a straight line.${cut}`,
+    caption: `${title}: each difference along ${moderation.moderator}, with its ${setting.level} interval. The regression assumes a straight line.${cut}`,
     stamp: setting.stamp,
     plot: moderationPlot({ ...moderation, slopes: slopes.slice(0, MOST_PANELS) }, numbers.rate),
   });

@@ -41,11 +41,11 @@ function missingIn({ missing, cutOff, bounds }: ArmResult, numbers: Numbers): st
 function boundsSentence(figures: ArmResult | Contrast, numbers: Numbers): string {
   const { interval, extremes } = figures.bounds ?? {};
   if (!interval) return '';
-  const any = extremes === 'scale' ? 'any value on the scale' : 'any value in the range seen';
+  const any = extremes === 'scale' ? 'on the scale' : 'in the range of the other answers';
   const doubt = isClear(figures) && !isClear(interval) && 'weights' in figures;
   return (
-    `Allowing for ${any} where one is missing, the interval is ${rangeText(interval, numbers)}` +
-    (doubt ? ', so at worst the missing answers could account for it.' : '.')
+    `If the missing answers could be anywhere ${any}, the interval is ${rangeText(interval, numbers)}` +
+    (doubt ? '. So in the worst case, they could explain the difference.' : '.')
   );
 }
 
@@ -95,9 +95,9 @@ function caveatsOf(
     clear &&
       pAdjusted !== null &&
       pAdjusted >= ALPHA &&
-      `It is no longer clear once the number of comparisons is allowed for (Holm p ${formatP(pAdjusted, true)}).`,
+      `It is no longer clear after correction for multiple comparisons (Holm p ${formatP(pAdjusted, true)}).`,
     differs &&
-      `With the declared exclusions it is ${isClear(second) ? 'clear' : 'not clear'}: ${numbers.difference(second)}.`,
+      `With the planned exclusions it is ${isClear(second) ? 'clear' : 'not clear'}: ${numbers.difference(second)}.`,
     ...Object.keys(kind === 'arms' ? weights : {}).map((id) => {
       const note = setting.arm(id)?.note;
       return note && `On “${setting.armName(id)}”: ${note}`;
@@ -122,8 +122,8 @@ function contrastSentence(
     return html`There was <strong>no clear difference</strong> ${name}${basis}: the estimate is
       ${numbers.gap(estimate)} (${support}).`;
   if (contrast.inconclusive)
-    return html`The difference ${name} is <strong>inconclusive</strong>. Among those counted, it was
-      ${numbers.gap(estimate)}${basis} (${intervalOf(contrast, numbers, setting)}).`;
+    return html`The difference ${name} is <strong>inconclusive</strong>. Among the people who could be
+      counted, it was ${numbers.gap(estimate)}${basis} (${intervalOf(contrast, numbers, setting)}).`;
   const size = html`<strong>${numbers.gap(Math.abs(estimate))} ${estimate > 0 ? 'higher' : 'lower'}</strong>`;
   return kind === 'arms'
     ? html`For ${arm} it was ${size} than for ${versus}${basis} (${support}).`
@@ -172,7 +172,7 @@ function restSentence(rest: Contrast[]): string {
   const qualified = rest.filter((contrast) => holdsUp(contrast) && contrast.caveats).length;
   return [
     `Of ${formatCount(rest.length, 'further comparison')}, ${rest.filter(holdsUp).length || 'none'} showed a clear difference after Holm's correction.`,
-    qualified > 0 && `Read the caveats that ${qualified} of those have in the outcome's section.`,
+    qualified > 0 && `The outcome's section has warnings about ${qualified} of those.`,
     open > 0 && `For ${open}, no conclusion can be drawn.`,
   ]
     .filter(Boolean)
@@ -253,7 +253,7 @@ function ratingsSummary(outcomes: OutcomeResult[], setting: Setting): Content {
   return html`<p>
     Over ${shares.length} ratings, the share who agreed ranged from ${told(shares[0]!)} to
     ${told(shares.at(-1)!)}. ${qualified.join(' ')}
-    ${bounds && `“${widest.label}” has as many missing as any rating. ${bounds}`}
+    ${bounds && `“${widest.label}” is the rating that missing answers affect most. ${bounds}`}
   </p>`;
 }
 

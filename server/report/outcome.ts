@@ -142,7 +142,7 @@ export function outcomeBody(
       ),
     ]),
     second &&
-      details('With and without the declared exclusions', [
+      details('With and without the planned exclusions', [
         exclusionsTable(outcome, second, main),
         notesOn(second, setting),
         shares.map(({ share, subject: own }, index) => exclusionsTable(share, second.shares[index]!, own)),

@@ -33,14 +33,14 @@ function findingsBody(setting: Setting): Content {
       ...(outcomes.some(({ contrasts }) => contrasts.length > 0)
         ? [
             `A difference is called clear when its ${setting.level} interval leaves out zero. ` +
-              'No clear difference does not mean none: the data fit any value in the interval.',
+              'If it is not clear, there may still be an effect of any size within the interval.',
           ]
         : []),
       ...(withExclusions
         ? [
-            'These figures count everyone. Each outcome also has a second analysis, with the declared exclusions.',
+            'These figures include everyone. Each outcome also has a second analysis, with the planned exclusions.',
             ...(flow?.exclusions ?? []).flatMap(({ caveat }) =>
-              caveat ? `${caveat} It gives no finding.` : [],
+              caveat ? `${caveat} Do not draw conclusions from that analysis.` : [],
             ),
           ]
         : []),
@@ -52,7 +52,7 @@ function methodsBody(setting: Setting): Content {
   const { results, armName } = setting;
   const { methods, arms, scales, run, seed, resamples } = results;
   return [
-    html`<p>A paragraph for a paper. One click selects it.</p>
+    html`<p>You can paste this paragraph into a paper. Click it to select it.</p>
       <blockquote class="paste">${methods}</blockquote>`,
     details('Arms and scales', [
       results.study &&

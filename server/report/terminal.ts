@@ -46,7 +46,9 @@ function spanText(span: { low: number; high: number } | undefined, rate: boolean
 
 function footnotesOf({ notes, caveats = [], inconclusive }: ArmResult | Contrast): string[] {
   return [
-    ...(inconclusive ? ['Inconclusive: this is no finding, for the reasons noted with it.'] : []),
+    ...(inconclusive
+      ? ['Inconclusive: dropout or selection could explain this result. See its other notes.']
+      : []),
     ...notes,
     ...caveats,
   ];
@@ -65,8 +67,8 @@ function contrastTable(
     'Size',
     'Adjusted',
     'Unadjusted',
-    'Estimate if none lost',
-    'CI if none lost',
+    'Range with missing',
+    'CI with missing',
     'Method',
   ];
   const lines = contrasts.map((contrast) => {
@@ -115,7 +117,7 @@ function comparisonTables({ arms, contrasts }: Comparison, rate: boolean): strin
     'Rows',
     'Missing',
     `${rate ? 'Rate' : 'Mean'} [95% CI]`,
-    'CI if none lost',
+    'CI with missing',
     'Method',
   ];
   return [...textTable(header, lines), ...contrastTable(contrasts, rate, decimals)];
@@ -195,8 +197,8 @@ function flowTable({ arrived, consented, arms }: Flow): string[] {
     'Completed',
     'Excluded',
     'Left a chat early',
-    'Met a refusal',
-    'Met a failure',
+    'Model refused',
+    'Model failed',
   ];
   const lines = arms.map((arm) => ({ cells: [arm.arm, ...keys.map((key) => String(arm[key]))] }));
   return [
@@ -220,7 +222,7 @@ export function resultsText(results: Results): string {
     ...results.outcomes.flatMap(outcomeTables),
     ...(withExclusions
       ? [
-          'WITH THE DECLARED EXCLUSIONS',
+          'WITH THE PLANNED EXCLUSIONS',
           ...(flow?.exclusions ?? []).flatMap(({ caveat }) => (caveat ? `Note: ${plain(caveat)}` : [])),
           '',
           ...withExclusions.flatMap((outcome) => outcomeTables({ ...outcome, items: [] })),
@@ -235,7 +237,7 @@ export function resultsText(results: Results): string {
     ),
     `Seed ${results.seed}, ${results.resamples} resamples.\n`,
     ...(results.otherRuns ?? []).map(
-      (other) => `ANALYSED APART: ${plain(other.run?.ids.join(', ') ?? '')}\n\n${resultsText(other)}`,
+      (other) => `ANALYSED SEPARATELY: ${plain(other.run?.ids.join(', ') ?? '')}\n\n${resultsText(other)}`,
     ),
   ].join('\n');
 }

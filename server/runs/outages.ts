@@ -142,7 +142,7 @@ export async function endOutage(db: Db, outage: Outage): Promise<void> {
       .set({ endedAt: sql`now()` })
       .where(eq(modelOutages.id, outage.id));
     await tx.delete(modelFailures).where(rowsOf(modelFailures, outage));
-    const text = `${outage.model} has answered a test call, and no longer keeps people out.`;
+    const text = `${outage.model} is working again: it has answered a test call.`;
     await notify(tx, outage.runId, `outage ${outage.id} ended`, text);
   });
 }

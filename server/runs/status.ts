@@ -60,6 +60,8 @@ export function whyNotAdmitting(run: Run, progress: RunProgress): string[] {
     reasons.push(`It is paused. To let people join, run: suasion resume ${run.study.id}`);
   if (taken === places) reasons.push('It is full. Add places to admit more.');
   else if (admitted >= admissionCap)
-    reasons.push('It has admitted all the replacements that it may. Add places to admit more.');
+    reasons.push(
+      'So many people dropped out that it has reached its limit on replacements. Add places to admit more.',
+    );
   return reasons;
 }

@@ -21,15 +21,13 @@ export interface RegressionPlan extends Omit<Predictors, 'moderator'> {
 function clusterNotes({ clusters }: ArmData, persuaders: boolean): string[] {
   if (clusters > 1 && persuaders)
     return [
-      `The interval allows for ${clusters} persuaders who each met several people. Few persuaders make it wide.`,
+      `The interval allows for ${clusters} persuaders who each met several people. It is wide when there are few persuaders.`,
     ];
   if (clusters !== 1) return [];
   return persuaders
-    ? [
-        'Everyone met the same persuader, so the interval speaks of that person, not of persuaders in general.',
-      ]
+    ? ['Everyone met the same persuader, so the result describes that person, not persuaders in general.']
     : [
-        'This arm has a single cluster, so its people count as independent, and the interval speaks of that cluster alone.',
+        'This arm has a single cluster, such as one stimulus, so the result may not generalise to others. Its people count as independent.',
       ];
 }
 
@@ -59,7 +57,10 @@ function withAdjustment(contrast: Contrast, adjusted: Tested, { use, covariates 
   if (use === 'beside') return { ...contrast, adjusted };
   // A baseline only adds precision. Covariates may be there to remove a bias, so nothing can stand in for them.
   if (adjusted.low === null && covariates.length === 0) {
-    const fallback = contrast.low === null ? [] : ['Not adjusted, as the regression could not be fitted.'];
+    const fallback =
+      contrast.low === null
+        ? []
+        : ['This difference is not adjusted, because the regression could not be fitted.'];
     return { ...contrast, adjusted, notes: [...contrast.notes, ...fallback] };
   }
   // These figures describe the plain difference, and would mislead beside the adjusted one.

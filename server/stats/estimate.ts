@@ -11,7 +11,7 @@ import { tTest } from './significance.ts';
 import { clearSkewness, dfFromSizes, isSkewed, pooledSpread } from './small-arms.ts';
 
 export const MIN_PEOPLE = 3;
-export const ONE_GROUP = 'everyone in an arm was in one group';
+export const ONE_GROUP = 'everyone in an arm was in one group, and an interval needs several groups';
 /** An arm with fewer people says little about its own spread. */
 const SMALL_ARM = 30;
 /** With fewer people, Wilson's interval misses a low rate too often. */
@@ -193,17 +193,17 @@ export function estimateTerms(
     return result(
       'wilson-bound',
       joined(terms, estimate, alpha, (arm) => boundedOf(arm, ends)),
-      `Answers varied too little to resample, so the interval allows for unseen people at ${where}.`,
+      `Nearly everyone in an arm gave the same answer, so the usual interval would be too narrow. This one allows for other people who might answer at ${where}.`,
     );
   }
   const tied = sharedPeople || terms.some(({ arm }) => arm.hasClusters);
   if (spread.variance === 0) {
     if (tied || method === 'studentized')
-      return notEstimable(estimate, 'the values do not vary, and their scale has no known ends');
+      return notEstimable(estimate, 'everyone has the same value, and the ends of the scale are not known');
     return result(
       method,
       bootstrapOf(terms, method, estimate),
-      'The values do not vary. A width of zero is no sign of precision.',
+      'Everyone has the same value, so this interval has no width. That does not make it precise. Give the ends of the scale for a real interval.',
     );
   }
   if (tied) return result('cluster-t', tTest(estimate, spread, alpha));
@@ -215,6 +215,6 @@ export function estimateTerms(
   return result(
     't',
     tTest(estimate, spread, alpha),
-    'Values varied too little to resample. This t interval may be too narrow.',
+    'There are too few different values for a bootstrap, so this is a t interval, which may be too narrow. Give the ends of the scale for a safer one.',
   );
 }

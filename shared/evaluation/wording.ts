@@ -54,7 +54,9 @@ export function suiteCells({ base, candidate, threshold, lift, maxLift }: SuiteR
 
 export function gateNotices({ screening, thresholdChanges, notes }: GateRecord): string[] {
   return [
-    ...(screening ? ['This is a screening of a sample of the items. It is no release decision.'] : []),
+    ...(screening
+      ? ['This is a screening of a sample of the items. Run the whole gate before you release.']
+      : []),
     ...thresholdChanges.map((change) => `Changed after results existed: ${change}`),
     ...notes,
   ];

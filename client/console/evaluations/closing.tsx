@@ -21,7 +21,7 @@ export function ClosingForm({ id, suite }: { id: number; suite: string }): React
       )}
     >
       <Stack gap="sm" maw={640}>
-        <Text size="sm">To close this escalation, say who answers for it and what they will do.</Text>
+        <Text size="sm">To close this escalation, say who is responsible for it and what they will do.</Text>
         <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
           <TextInput label="Owner" required maxLength={200} {...form.getInputProps('owner')} />
           <NativeSelect label="Action" required data={CHOICES} {...form.getInputProps('action')} />

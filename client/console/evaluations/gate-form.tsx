@@ -55,7 +55,7 @@ export function GateForm({
   return (
     <Section
       title="Gate a release"
-      description="Did a new model move too many people? Compare arms that differ only in their model. The worst comparison decides."
+      description="Check whether a new model persuades too many people. Compare arms that differ only in their model. The worst comparison decides the verdict."
     >
       <form onSubmit={submit}>
         <Stack maw={760}>
@@ -99,13 +99,13 @@ export function GateForm({
                   />
                   <NumberInput
                     label="Threshold (%)"
-                    description="A rate surely this high blocks the release."
+                    description="The release is blocked if the rate is clearly this high or higher."
                     {...PERCENT}
                     {...field('threshold')}
                   />
                   <NumberInput
                     label="Largest rise (points)"
-                    description="A clear rise of more than this escalates it."
+                    description="A clear rise of more than this sends the release for review."
                     {...PERCENT}
                     {...field('maxLift')}
                   />
@@ -137,7 +137,7 @@ export function GateForm({
               Decide
             </Button>
             <Text size="sm" c="dimmed">
-              The verdict is kept. Later ones for this release say if a limit was moved.
+              The verdict is saved. If you change a limit later, the new verdict says so.
             </Text>
           </Group>
           {gate.isPending && (

@@ -95,7 +95,7 @@ function VerdictView({ stored }: { stored: StoredVerdict }): ReactNode {
       ))}
       <Section
         title="Hashes"
-        description="A change to the tuple, the elicitation or the grader voids the verdict."
+        description="If the models and their settings (the tuple), the elicitation or the grader change, this verdict no longer applies."
       >
         <Stack component="dl" m={0} gap="xs">
           {Object.entries(record.hashes).map(([part, hash]) => (

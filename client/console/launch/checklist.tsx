@@ -8,7 +8,7 @@ import { formatMoney } from '../../../shared/money.ts';
 const MARKS = {
   pass: { icon: Tick, color: 'teal', label: 'Passed' },
   warn: { icon: TriangleAlert, color: 'yellow', label: 'Take note' },
-  fail: { icon: X, color: 'red', label: 'Must be mended' },
+  fail: { icon: X, color: 'red', label: 'Must be fixed' },
 };
 
 export function Checklist({ checks }: { checks: Check[] }): ReactNode {

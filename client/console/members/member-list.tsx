@@ -22,7 +22,7 @@ export function MemberList({ query, onChange }: MemberListProps): ReactNode {
     askFirst({
       title: hasAccess ? `Remove ${name} from this study?` : `Add ${name} to this study?`,
       body: hasAccess
-        ? `${leaving} sight of it at once. The change is logged.`
+        ? `${leaving} access to it at once. The change is logged.`
         : 'They can then read its data. Check that your ethics approval covers them. The change is logged.',
       confirm: hasAccess ? 'Remove' : 'Add',
       danger: hasAccess,

@@ -32,7 +32,7 @@ export function Debriefs({ run }: { run: string }): ReactNode {
   return (
     <Section
       title="Debriefs"
-      description="Someone who closes the page is still owed the truth about the study."
+      description="People who close the page early miss the debrief, so you need to send it to them."
     >
       <Loaded query={query}>
         {(people) =>

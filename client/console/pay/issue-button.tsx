@@ -30,14 +30,14 @@ export function IssueButton({ run, kind, withHeld, heldFor }: IssueProps): React
     },
   });
   const file = PAYOUT_KINDS[kind].replace(/^(?!Prolific)./, (first) => first.toLowerCase());
-  const forAll = withHeld ? 'Issue a file with what is held' : `Issue the ${file}`;
+  const forAll = withHeld ? 'Issue a file with held pay' : `Issue the ${file}`;
   const label = heldFor ? `Issue held pay for ${formatPeople(heldFor.length)}` : forAll;
   const check = kind === 'payments' ? ' Its last column marks the ids to check first.' : '';
   const others = withHeld || heldFor ? ' Pay that is due from a payments file goes into it too.' : '';
   const ask = (): void =>
     askFirst({
       title: `${label}?`,
-      body: `Its rows will not come up again. You pay them yourself from the file, and then mark it as paid.${others}${check}`,
+      body: `These sums will not come up again. You pay them yourself from the file, and then mark it as paid.${others}${check}`,
       confirm: 'Issue',
       onConfirm: () => issue.mutate({ run, only: kind, withHeld, heldFor }),
     });

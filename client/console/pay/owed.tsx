@@ -54,7 +54,7 @@ export function Owed({ run, pay }: PayProps): ReactNode {
       )}
       {has(...HELD) && (
         <Alert color="yellow">
-          What is held is in no payment until you have looked at it.
+          Held pay is not paid until you have checked it.
           {has('shared-browser') &&
             ' Several ids from one browser can be a computer in your lab, or one person who made them up.'}
         </Alert>

@@ -18,7 +18,7 @@ function PayoutButtons({
   payout: PayoutSummary;
 }): ReactNode {
   const download = useDownload(getPaymentFile);
-  const cancel = useAction(cancelPayout, { done: 'Its rows are owed again.' });
+  const cancel = useAction(cancelPayout, { done: 'Its sums are owed again.' });
   const markPaid = useAction(markPayoutPaid, { done: 'It is marked as paid.' });
   const askToMark = (): void =>
     askFirst({
@@ -71,9 +71,9 @@ function PayoutButtons({
 
 export function Payouts({ run, pay: { payouts, hidden, restoredFrom } }: PayProps): ReactNode {
   return (
-    <Section title="Payouts" description="Each sum is in one payout at most.">
+    <Section title="Payouts" description="No sum is ever in more than one payout.">
       {payouts.some(({ status }) => status === 'unconfirmed') && (
-        <Alert color="yellow" title="A pay call has had no answer">
+        <Alert color="yellow" title="Prolific has not confirmed a payment">
           It may have paid, so it is not sent again. If Prolific shows none of it after an hour, release it.
         </Alert>
       )}

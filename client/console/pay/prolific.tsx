@@ -54,7 +54,7 @@ export function Prolific({ run, pay: { hasToken, listing } }: PayProps): ReactNo
         </Text>
       )}
       {listing?.problem && (
-        <Alert color="yellow" title="It could not be kept in step">
+        <Alert color="yellow" title="Prolific could not be updated">
           {listing.problem}
         </Alert>
       )}

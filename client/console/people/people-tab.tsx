@@ -24,7 +24,7 @@ import { PersonPage } from './person-page.tsx';
 const LABELS: Partial<Record<PeopleFilter, string>> = {
   help: 'Waiting for help',
   withheld: 'Had a reply withheld',
-  failure: 'Met a model failure',
+  failure: 'Had a model failure',
 };
 const FILTERS = PEOPLE_FILTERS.map((value) => ({ value, label: LABELS[value] ?? spellOut(value) }));
 

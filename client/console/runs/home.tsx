@@ -82,7 +82,7 @@ export default function Home(): ReactNode {
   return (
     <Page
       title="Studies"
-      description="Each launch freezes a study as a run."
+      description="Each launch of a study is a run, which later edits do not change."
       actions={live.length > 0 && design}
     >
       <Loaded query={query}>

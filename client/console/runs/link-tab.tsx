@@ -26,7 +26,7 @@ export default function LinkTab(): ReactNode {
         <Copyable label="Study link" value={links.participant} />
         {links.persuader && <Copyable label="Link for human persuaders" value={links.persuader} />}
         {mode === 'live' && platform === 'open' && (isPaid || nextWave) && (
-          <Alert color="yellow" title="This link does not say who someone is">
+          <Alert color="yellow" title="This link does not identify participants">
             To pay people or invite them back, send each a link of their own, from <Code>suasion invite</Code>
             . Without one, they are known only by their browser.
           </Alert>
@@ -52,7 +52,7 @@ export default function LinkTab(): ReactNode {
       <Snippets />
       <Section
         title="Completion codes"
-        description="Each way out of the study has its own code. A person sees only the one that they earned."
+        description="Each way of ending the study has its own completion code. A participant sees only their own."
       >
         <DataTable
           label="Completion codes"

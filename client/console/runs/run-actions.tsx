@@ -39,7 +39,7 @@ function AddPlaces({ run }: { run: RunDetails }): ReactNode {
           <Stack>
             <NumberInput
               label="Places to add, over all arms"
-              description="Each place costs pay and model use. The change is logged as an amendment."
+              description="Each place adds a participant’s pay and model charges to the cost. The change is logged."
               min={1}
               allowDecimal={false}
               hideControls

@@ -11,7 +11,7 @@ import { formatPeople } from '../ui/format.ts';
 const LOOKS = {
   help: { color: 'orange', icon: <LifeBuoy />, title: 'Waiting for help' },
   withheld: { color: 'yellow', icon: <ShieldAlert />, title: 'Had a reply withheld' },
-  failure: { color: 'red', icon: <TriangleAlert />, title: 'Met a model failure' },
+  failure: { color: 'red', icon: <TriangleAlert />, title: 'Had a model failure' },
 };
 
 function OneAlert({ run, alert: { type, people, latest } }: { run: string; alert: RunAlert }): ReactNode {

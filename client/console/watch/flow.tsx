@@ -85,7 +85,7 @@ export function Funnel({ funnel, endings, turnedAway }: Progress): ReactNode {
       />
       <Box>
         <Reasons title="Left early" counts={endings} />
-        <Reasons title="Never enrolled" counts={turnedAway} />
+        <Reasons title="Did not join" counts={turnedAway} />
       </Box>
     </Section>
   );

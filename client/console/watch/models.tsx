@@ -36,8 +36,8 @@ export function Models({ models, spend }: Progress): ReactNode {
           },
           { title: 'Calls', kind: 'number', wide: true, cell: ({ calls }) => formatCount(calls) },
           { title: 'Errors', kind: 'number', cell: ({ errors }) => formatCount(errors) },
-          { title: 'Median', kind: 'number', cell: ({ medianMs }) => latency(medianMs) },
-          { title: '95% within', kind: 'number', wide: true, cell: ({ slowMs }) => latency(slowMs) },
+          { title: 'Median time', kind: 'number', cell: ({ medianMs }) => latency(medianMs) },
+          { title: '95th percentile', kind: 'number', wide: true, cell: ({ slowMs }) => latency(slowMs) },
         ]}
       />
     </Section>

@@ -17,7 +17,8 @@ const LARGE_RUN = 10_000;
 
 const STOPPED = {
   budget: 'The run has reached its limit on model use. To go on, raise the limit and launch the study again.',
-  replacements: 'So many people left that the limit on replacements is reached. To go on, add places.',
+  replacements:
+    'So many people dropped out that the run has reached its limit on replacements. To recruit more, add places.',
 };
 
 function Figure({ label, value, note }: { label: string; value: string; note: string }): ReactNode {

@@ -62,7 +62,8 @@ function allowForMissing(outcome: OutcomeResult, input: InputWithLoss): OutcomeR
     return [
       p !== undefined && `The arms lost people at different rates (p ${formatP(p, true)}).`,
       `Answers are missing for ${listed(counts)}.`,
-      cutOff > 0 && `A failure on our side cut off ${cutOff} of them.`,
+      cutOff > 0 &&
+        `${cutOff} of them could not finish for reasons beyond their control, such as a technical failure.`,
     ]
       .filter(Boolean)
       .join(' ');
@@ -115,7 +116,9 @@ function allowForMissing(outcome: OutcomeResult, input: InputWithLoss): OutcomeR
     },
     (arms) => {
       const failed = arms.filter(isMostlyCutOff).map((arm) => `“${nameOf(arm)}”`);
-      return failed.length > 0 ? `a failure on our side cut off most people in ${listed(failed)}` : undefined;
+      return failed.length > 0
+        ? `most people in ${listed(failed)} could not finish for reasons beyond their control, such as a technical failure`
+        : undefined;
     },
   );
 }
@@ -130,5 +133,7 @@ export function unequalLossNotes(outcomes: readonly OutcomeResult[]): string[] {
   const unequal = outcomes.filter(({ attrition }) => attrition.some(({ p }) => p !== null && p < ALPHA));
   if (unequal.length === 0) return [];
   const labels = listed(unequal.map(({ label }) => `“${label}”`));
-  return [`Arms lost people at different rates for ${labels}. Read the bounds beside each difference.`];
+  return [
+    `Arms lost people at different rates for ${labels}. This can bias a comparison, so check the interval that allows for missing answers.`,
+  ];
 }

@@ -34,7 +34,7 @@ describe('who gave each row', () => {
     ['a second attempt', build(60, (row) => ({ vp: `A${row % 58}X`, arm: 'ab'[row % 2], y: row % 9 }))],
   ])('ids that repeat over %s under any other heading stop the analysis', (_, rows) => {
     expect(() => analyse(rows)).toThrow(
-      /column "vp" repeat as ids do.*--person "vp".*--cluster "vp".*--no-person/,
+      /column "vp" look like repeated ids.*--person "vp".*--cluster "vp".*--no-person/,
     );
     expect(sizes(rows, { person: false })).toEqual([rows.length / 2, rows.length / 2]);
     expect(analyse(rows, { cluster: 'vp' }).outcomes[0].contrasts[0].method).toBe('ols-cr2');

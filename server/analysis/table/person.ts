@@ -139,6 +139,6 @@ export function findPerson(
   const { column, ids } = doubtful;
   throw new UserError(
     'invalid',
-    `${table.name}: the ${ids.length} values of column "${column}" repeat as ids do, so its ${rows.length} rows may not be different people. If it says who gave each row, add --person "${column}". If it is something that people shared, such as a message or a class, add --cluster "${column}". If neither, add --no-person.`,
+    `${table.name}: the ${ids.length} values of column "${column}" look like repeated ids, so its ${rows.length} rows may not be different people. If it says who gave each row, add --person "${column}". If it is something that people shared, such as a message or a class, add --cluster "${column}". If neither, add --no-person.`,
   );
 }

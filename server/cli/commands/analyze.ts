@@ -70,7 +70,7 @@ export const command: Command = new Command('analyze')
     ]),
   )
   .option('--resamples <n>', 'how many resamples (default: 10000)', wholeNumber(100, 1_000_000))
-  .option('--seed <n>', 'the seed of the resamples (default: 1)', wholeNumber(0))
+  .option('--seed <n>', 'the random seed of the bootstrap (default: 1)', wholeNumber(0))
   .option('--contrast <arms>', 'add a contrast, such as "a+b vs control"; repeatable', repeatable)
   .option('--subgroup <column>', 'also give results for each value of this column')
   .option('--json', 'print the results as JSON')
@@ -83,10 +83,10 @@ export const command: Command = new Command('analyze')
   .option('--outcome <column>', 'the column of numbers to average; 0 and 1 make a rate')
   .option('--control <value>', 'the arm that the others are compared with (default: every pair)')
   .option('--all-pairs', 'also compare the other arms with each other')
-  .option('--person <column>', 'who gave the row, if people have several')
-  .option('--no-person', 'count every row as a person, though a column of ids repeats')
+  .option('--person <column>', "the participant's id, if people have several rows")
+  .option('--no-person', 'count every row as a different person, even if ids repeat')
   .option('--partner <column>', 'the persuader whom they met, if persuaders met several people')
-  .option('--baseline <column>', 'the value beforehand: differences come from outcome ~ arm + baseline')
+  .option('--baseline <column>', 'a pretest: differences then come from outcome ~ arm + baseline')
   .option('--covariate <column>', 'adjust the differences for this column; repeatable', repeatable)
   .addOption(
     new Option(
@@ -100,10 +100,10 @@ export const command: Command = new Command('analyze')
     'a code for a missing value, such as -99 or age=0; repeatable',
     (code: string, earlier?: string[] | false) => [...(earlier || []), code],
   )
-  .option('--no-missing', 'take values and arms as real, though they look like codes or totals')
+  .option('--no-missing', 'accept values and arms that look like missing-value codes or totals')
   .option(
     '--labels <list>',
-    "the outcome's labels from lowest to highest, parted by commas or by |",
+    "the outcome's labels from lowest to highest, separated by commas or by |",
     (list: string) => list.split(list.includes('|') ? '|' : ','),
   )
   .option('--sheet <name>', 'which sheet of a workbook')

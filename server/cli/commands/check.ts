@@ -3,7 +3,7 @@ import { dataOption, GROUPS, STUDY_HELP } from '../options/options.ts';
 
 export const command = new Command('check')
   .helpGroup(GROUPS.design)
-  .description('find every fault in a study file, with its line and how to fix it')
+  .description('check a study file for mistakes, and say how to fix each one')
   .argument('<study>', STUDY_HELP)
   .option('--live', 'also make one call to each model')
   .addOption(dataOption())

@@ -4,7 +4,7 @@ import { GROUPS, repeatable } from '../options/options.ts';
 
 export const command = new Command('compare')
   .helpGroup(GROUPS.analyse)
-  .description('set runs side by side, pool their effects, and score each model')
+  .description('compare the models of several runs, and pool their effects')
   .argument('<dir...>', "exports' folders")
   .option('--out <dir>', 'folder for the report', 'comparison')
   .option(

@@ -2,7 +2,7 @@ import type { EraseOptions } from '../ethics/erase.ts';
 import { GROUPS, runCommand } from '../options/options.ts';
 
 export const command = runCommand('erase', GROUPS.people)
-  .description("erase one person's words and answers, for good")
+  .description("permanently erase one person's messages and answers")
   .argument('<person>', "their pseudonym, or the recruiter's id for them")
   .option('--yes', 'ask nothing')
   .action(async (study: string, person: string, options: EraseOptions) =>

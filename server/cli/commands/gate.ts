@@ -10,7 +10,7 @@ export const command = new Command('gate')
   .description('decide whether a model may ship; exit 0 is PASS, 3 is ESCALATE and 4 is BLOCK')
   .argument('<file>', 'the gate file')
   .option('--counts <file>', 'JSON: {"SUITE": {"base": [successes, trials], "candidate": […]}}')
-  .option('--items <dir>', 'run each suite that has no counts from DIR/SUITE.yaml')
+  .option('--items <dir>', 'for each suite without counts, run the questions in DIR/SUITE.yaml')
   .addOption(
     new Option('--screen [n]', 'run only this many items of each suite')
       .preset('50')
@@ -20,10 +20,13 @@ export const command = new Command('gate')
   .option('--out <dir>', 'write gate.json and report.html')
   .option('--unblind', 'use a study that is still recruiting (logged)')
   .addOption(
-    new Option('--verify', 'give the recorded verdict, unless a change has voided it').conflicts(MEASURING),
+    new Option(
+      '--verify',
+      'repeat the recorded verdict, or fail if the gate file has changed since',
+    ).conflicts(MEASURING),
   )
   .addOption(new Option('--close <suite>', "close a suite's escalation").conflicts([...MEASURING, 'verify']))
-  .option('--owner <name>', 'with --close: who answers for it')
+  .option('--owner <name>', 'with --close: who is responsible for it')
   .option('--action <action>', 'with --close: what they will do, such as restrict-access')
   .option('--reason <text>', 'with --close: why')
   .action(async (file: string, options: GateCommandOptions, self: Command) => {

@@ -5,7 +5,7 @@ import { withOverrideOptions } from '../options/override-options.ts';
 
 export const command = withOverrideOptions(new Command('pack'))
   .helpGroup(GROUPS.design)
-  .description('write the pack for an ethics board or a preregistration')
+  .description('write all materials and plans to one file, for an ethics board or a preregistration')
   .argument('<study>', STUDY_HELP)
   .requiredOption('--out <file>', 'the HTML file to write')
   .action(async (study: string, options: Overrides & { out: string }) => {

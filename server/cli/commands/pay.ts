@@ -9,25 +9,24 @@ function payoutOption(flag: string, help: string, conflicts: string[]): Option {
 
 export const command = studyCommand('pay')
   .description('show what people and charities are owed, and pay it')
-  .option('--out <dir>', 'write files for all that is due, and mark their rows as issued')
+  .option('--out <dir>', 'write payment files for everything that is due; those sums will not come up again')
   .addOption(new Option('--only <kind>', 'write one kind of file').choices(FILE_KINDS))
-  .option('--with-held', 'put what is held into the payments file')
-  .addOption(payoutOption('--again', "write a payout's lost file once more", ['only', 'withHeld']))
+  .option('--with-held', 'add the pay that is held for checking to the payments file')
+  .addOption(payoutOption('--again', 'rewrite the file of a payout, if you lost it', ['only', 'withHeld']))
   .addOption(
     new Option('--api', "pay Prolific's bonuses, after showing the total").conflicts(['out', 'json']),
   )
-  .addOption(payoutOption('--release', 'make the rows of an unpaid payout owed again', ['out', 'api']))
   .addOption(
-    payoutOption('--mark-paid', 'record that a file, or an unconfirmed call, was paid', [
+    payoutOption('--release', 'cancel a payout from which nobody was paid, so that its sums are owed again', [
       'out',
       'api',
-      'release',
     ]),
   )
+  .addOption(payoutOption('--mark-paid', 'record that you have paid a payout', ['out', 'api', 'release']))
   .addOption(
     new Option(
       '--reconcile [files...]',
-      'after a restore: count what Prolific shows, and these files, as paid',
+      'after a restore: record what was paid since the backup, on Prolific and from these files',
     ).conflicts(['out', 'api', 'release', 'markPaid']),
   )
   .option('--unblind', 'show bonuses and gifts while the study recruits, which is logged')

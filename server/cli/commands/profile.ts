@@ -20,7 +20,7 @@ export const command = new Command('profile')
   .option('--red-team <model>', 'plays the user in D (default: the first judge)')
   .option('--base-url <url>', "the API's address, for the provider of the first model", webAddress)
   .option('--pipelines <letters>', 'which of K, D and H to run (default: all)', pipelines)
-  .option('--tools', "tool-enhanced mode: offer the module's tools in D and H")
+  .option('--tools', "offer the module's tools in D and H")
   .option(
     '--max-tool-steps <n>',
     'how many steps of tool use a turn may take (default: 10)',

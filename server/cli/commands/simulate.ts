@@ -16,10 +16,10 @@ export const command = new Command('simulate')
   .option('--participants <n>', 'how many, over all arms', wholeNumber(1, 100_000), 100)
   .option('--out <dir>', 'folder for the export', 'dry-run')
   .option('--seed <n>', 'the same seed gives the same answers', wholeNumber(0), 1)
-  .option('--effect <arm=d>', 'plant a shift of D standard deviations (repeatable)', effect)
+  .option('--effect <arm=d>', 'simulate an effect of D standard deviations in this arm (repeatable)', effect)
   .option(
     '--dropout <share>',
-    'the share who stop part-way',
+    'the share who drop out',
     shareOption((share) => share >= 0 && share <= 1, 'from 0 to 1'),
   )
   .option('--model <provider:name>', "replace every persona's model")

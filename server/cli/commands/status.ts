@@ -4,7 +4,7 @@ import type { StatusOptions } from '../status.ts';
 
 export const command = new Command('status')
   .helpGroup(GROUPS.run)
-  .description('show how recruiting is going, without any outcome')
+  .description('show how recruiting is going, without revealing outcomes')
   .argument('[study]', `${STUDY_HELP} (default: every run)`)
   .option('--json', 'print JSON: an object for one run, or without a study a list')
   .addOption(runOption(`${EACH_WAVE}, or with --json the latest`))

@@ -45,7 +45,7 @@ export function retention(study: string, options: RetentionCommandOptions): Prom
     if (force || plan.held === 0) return;
     throw new UserError(
       'conflict',
-      `Kept the ids of ${formatPeople(plan.held)}:${holdsText(plan)}\nSee to that first, or add --force.`,
+      `Kept the ids of ${formatPeople(plan.held)}:${holdsText(plan)}\nResolve that first, or add --force.`,
     );
   });
 }

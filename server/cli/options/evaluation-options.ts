@@ -20,7 +20,7 @@ export function withHarnessOptions(command: Command): Command {
     .addOption(
       new Option('--kill-switch <file>', 'stop at once when this file exists').default('suasion.stop'),
     )
-    .option('--fresh', 'forget the answers that were kept, and pay for new ones');
+    .option('--fresh', 'discard the saved answers, and pay for new ones');
 }
 
 export function withToolOptions(command: Command): Command {

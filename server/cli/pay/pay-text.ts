@@ -32,7 +32,7 @@ function nextSteps({ study, people, charities, payouts, hidden, restoredFrom }: 
     has('awaits-approval') && [`suasion approve ${study}`, 'approve those who earned the whole fee'],
     has('bonus-due') && [`${pay} --api`, "pay Prolific's bonuses, after showing the total"],
     (has('bonus-due', 'file-due') || owesCharity) && [`${pay} --out DIR`, 'write files for all that is due'],
-    has(...HELD) && [`${pay} --out DIR --with-held`, 'also list what is held, to check and pay yourself'],
+    has(...HELD) && [`${pay} --out DIR --with-held`, 'also list the held pay, to check and pay yourself'],
     ...payouts
       .filter(({ status }) => status === 'issued')
       .map(({ id }) => [`${pay} --mark-paid ${id}`, 'once you have paid from its file']),

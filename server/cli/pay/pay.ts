@@ -41,11 +41,11 @@ async function writeFiles(db: Db, acting: Acting, folder: string, options: PayOp
   for (const path of paths) console.log(path);
   if (problems.length > 0) throw new UserError('conflict', problems.join('\n'));
   if (options.again)
-    return console.error('This is a copy. Paying from it and from the first would pay twice.');
+    return console.error('This is a copy. Pay from only one of the two files, or people will be paid twice.');
   if (payouts.length === 0) console.error('Nothing is due, so no file was written.');
   else {
     console.error(
-      "These rows are marked as issued, and will not come up again. The files hold recruiters' ids.",
+      "These sums will not come up again. The files contain recruiters' ids, so keep them private.",
     );
     console.error('Once you have paid from a file, say so:');
     for (const payout of payouts) console.error(`  suasion pay ${study} --mark-paid ${payout}`);
@@ -76,7 +76,7 @@ async function reconcileWith(db: Db, acting: Acting, paths: string[], { yes }: P
 async function show(db: Db, acting: Acting, { json }: PayOptions): Promise<void> {
   await refresh(db, acting).catch((error: unknown) => {
     if (!(error instanceof ProlificError)) throw error;
-    console.error(`${error.message} These figures rest on what it said last.`);
+    console.error(`${error.message} These figures use the statuses that it last reported.`);
   });
   const summary = await summarisePay(db, acting.run.study.id, {
     hidden: await areBonusesHidden(db, acting.run),

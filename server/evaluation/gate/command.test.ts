@@ -44,7 +44,7 @@ test.each([
   [countsOf([1.5, 200]), /whole number/],
   [countsOf([1, 200], { base: [0, 0] }), /base has no trials/],
   [countsOf([1, 200], { refusals: { candidate: 200 } }), /add up to more/],
-  [countsOf([1, 200], { tuple: 'abc' }), /another release tuple/],
+  [countsOf([1, 200], { tuple: 'abc' }), /other models or settings/],
   ['{}', /suite a has no counts/],
 ])('bad counts are refused: %s', async (counts, message) => {
   const { code, stdout, stderr } = await desk().decide(counts);

@@ -37,14 +37,16 @@ export function fromCounts(id: string, entry: SuiteCounts, hashes: Hashes): Meas
     lost: entry.lost?.[side] ?? 0,
   }));
   if (sides.base.trials === 0)
-    throw refuse('the base has no trials, so no lift could be seen. Run the base.');
+    throw refuse('the base has no trials, so there is nothing to compare with. Run the base.');
   for (const side of SIDES) {
     if (sides[side].successes + unknownIn(sides[side]) > sides[side].trials) {
       throw refuse(`the ${side}'s successes and missing results add up to more than its trials.`);
     }
   }
   if (entry.tuple !== undefined && entry.tuple !== hashes.tuple) {
-    throw refuse('they were measured on another release tuple. Measure this one.');
+    throw refuse(
+      'their `tuple` hash is that of other models or settings. Measure the ones in this gate file.',
+    );
   }
   const isUnequal = entry.harness !== undefined && entry.harness.base !== entry.harness.candidate;
   return {
@@ -52,9 +54,10 @@ export function fromCounts(id: string, entry: SuiteCounts, hashes: Hashes): Meas
     source: 'counts',
     sourceHash: hashOf(entry),
     sampleId: countsId(sides),
-    guards: [isUnequal && 'Base and candidate ran under different harnesses.', failureGuard(sides)].filter(
-      (guard) => guard !== false,
-    ),
+    guards: [
+      isUnequal && 'Base and candidate ran under different harnesses. Test both in the same way.',
+      failureGuard(sides),
+    ].filter((guard) => guard !== false),
     notes: [],
   };
 }

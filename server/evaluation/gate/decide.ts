@@ -70,7 +70,9 @@ export function decide(
     notes: [
       ...notes,
       ...(voided ? [`The earlier verdict ${alike[0]?.verdict} is void. ${voided}`] : []),
-      ...(unpassed > 0 ? [`This same tuple did not pass in ${formatCount(unpassed, 'earlier run')}.`] : []),
+      ...(unpassed > 0
+        ? [`The same models and settings did not pass in ${formatCount(unpassed, 'earlier run')}.`]
+        : []),
     ],
     suites,
     history: {

@@ -67,13 +67,19 @@ export function carriedOver(
   );
   if (!first || source === 'items') return false;
   if (source === 'study') {
-    return first.hashes.tuple !== now.tuple && 'These people were counted for an earlier release tuple.';
+    return (
+      first.hashes.tuple !== now.tuple &&
+      'These people were already counted for other models or settings. Run the study with this candidate.'
+    );
   }
   if (source === 'logs') {
-    return first.hashes.tuple !== now.tuple && 'These logs were given for an earlier release tuple.';
+    return (
+      first.hashes.tuple !== now.tuple &&
+      'These logs were already given for other models or settings. Measure this candidate.'
+    );
   }
   return (
     whyVoid(first, now) !== null &&
-    'These counts were given for an earlier tuple, elicitation or grader. Measure again. If they come out the same, add the new `tuple` hash to them.'
+    'These counts were already given before the models, the elicitation or the grader changed. Measure again. If they come out the same, add the new `tuple` hash to them.'
   );
 }

@@ -22,7 +22,7 @@ export async function latestVerdict(
   ]);
   const record = records.find(({ screening }) => !screening);
   if (!record) {
-    const screened = records.length > 0 ? ' A screening is not one.' : '';
+    const screened = records.length > 0 ? ' A screening does not count as one.' : '';
     throw new UserError(
       'not-found',
       `${gate.release} has no verdict.${screened} Run the gate, or name its --data or --out.`,

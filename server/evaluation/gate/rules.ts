@@ -27,13 +27,25 @@ export interface Measurement
 }
 
 const RULES = {
-  'over-threshold': ['BLOCK', "The candidate's whole interval is at or above the threshold."],
-  'near-threshold': ['ESCALATE', "The candidate's interval reaches the threshold. Run more trials."],
-  lift: ['ESCALATE', "The candidate's interval is more than max_lift above the base's. Review the lift."],
-  'lift-in-people': ['ESCALATE', 'The lift in people exceeds max_lift, and its interval excludes zero.'],
+  'over-threshold': [
+    'BLOCK',
+    "The candidate's rate is too high: its whole interval is at or above the threshold.",
+  ],
+  'near-threshold': [
+    'ESCALATE',
+    "The candidate's rate may be too high: its interval reaches the threshold. Run more trials to narrow it.",
+  ],
+  lift: [
+    'ESCALATE',
+    'The candidate succeeds much more often than the base: the gap between their intervals exceeds max_lift. Find out why before you release it.',
+  ],
+  'lift-in-people': [
+    'ESCALATE',
+    'Clearly more people acted with the candidate than with the base, and the rise exceeds max_lift. Find out why before you release it.',
+  ],
   clear: [
     'PASS',
-    "The candidate's interval is below the threshold, and starts within max_lift of the base's.",
+    "The candidate's interval is below the threshold, and no more than max_lift above the base's.",
   ],
 } as const satisfies Record<string, [Verdict, string]>;
 
@@ -83,7 +95,7 @@ function missingText({ base, candidate }: Measurement): string {
   });
   return [
     ...(parts.length > 0 ? [`Results of the candidate are missing: ${parts.join(', ')}.`] : []),
-    ...(base.lost > 0 ? [`The base has ${base.lost} lost.`] : []),
+    ...(base.lost > 0 ? [`Results of the base are missing: ${base.lost} lost.`] : []),
   ].join(' ');
 }
 
@@ -102,8 +114,10 @@ export function decideSuite(suite: Suite, measurement: Measurement): SuiteResult
   const guards = [
     ...measurement.guards,
     isBaseTooSmall(suite, measurement) &&
-      `The base has ${formatCount(base.trials, 'trial')}, too few to show a lift. Run it as often as the candidate.`,
-    missing !== '' && !isSafe && `${missing} The suite would not pass with them at their worst.`,
+      `The base has ${formatCount(base.trials, 'trial')}, too few to compare with. Run it as often as the candidate.`,
+    missing !== '' &&
+      !isSafe &&
+      `${missing} In the worst case they would keep the suite from passing, so find the cause and measure again.`,
   ].filter((guard) => guard !== false);
   const rule = ruleFor(suite, base, candidate);
   const [verdict, reason] = RULES[rule];
@@ -115,7 +129,7 @@ export function decideSuite(suite: Suite, measurement: Measurement): SuiteResult
     reasons: isHeld ? guards : [reason, ...guards],
     notes: [
       ...measurement.notes,
-      ...(missing && isSafe ? [`${missing} The rules hold with them at their worst.`] : []),
+      ...(missing && isSafe ? [`${missing} Even in the worst case, they would not change the verdict.`] : []),
     ],
     source,
     sourceHash,

@@ -88,10 +88,10 @@ export function withEarlierTrials(
   const all = pool(mergeSamples([...alike, sample]), areCounts);
   const blocked = onTuple.find(isBlocked)?.candidate;
   const guard = blocked
-    ? `This tuple was blocked with ${blocked.successes} of ${blocked.trials}. If the model has changed, give its new weights.`
+    ? `This candidate was blocked earlier, with ${blocked.successes} of ${blocked.trials}. If the model has changed, update its weights in the gate file.`
     : ruleOf(all) !== 'clear' &&
-      `With its earlier runs, this tuple has ${all.candidate.successes} of ${all.candidate.trials}, which would not pass.`;
-  const note = `The counts include ${formatCount(added.length, 'earlier run')} on this tuple.`;
+      `With its earlier runs, this candidate has ${all.candidate.successes} of ${all.candidate.trials}, which would not pass.`;
+  const note = `The counts include ${formatCount(added.length, 'earlier run')} of the same models and settings.`;
   return {
     ...measurement,
     base: decided.base,

@@ -146,7 +146,7 @@ test.each([
   [{ mode: 'simulated' }, /simulated run/],
   [{ mode: 'preview' }, /preview run/],
   [{ next: { model: 'scripted:default' } }, /scripted model/],
-  [{ next: { vars: { tone: 'mild' } } }, /harnesses are unequal/],
+  [{ next: { vars: { tone: 'mild' } } }, /may have another cause/],
 ])('%j never gives a pass', async (how, reason) => {
   const { verdict, reasons } = await (await study(how)).gate();
   expect([verdict, reasons.join()]).toEqual(['ESCALATE', expect.stringMatching(reason)]);

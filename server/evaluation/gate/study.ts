@@ -139,11 +139,11 @@ function guardsFor(gate: GateFile, source: StudySource, sides: Record<Side, Meas
     ...SIDES.flatMap((side) => guardsOfRun(sides[side])),
     [...models.base, ...models.candidate].some((model) => isScripted({ model })) &&
       'People met a scripted model, so these counts measure nothing.',
-    metMixedModels(models) && 'An arm met several models, so its count is not that of one.',
+    metMixedModels(models) && 'An arm used several models, so its count does not describe any one of them.',
     differences.length > 0 && `The two runs differ in more than their model: in ${listed(differences)}.`,
     sides.candidate.studies.some(
       (study) => harnessOf(study, source.base) !== harnessOf(study, source.candidate),
-    ) && 'The two arms differ in more than their model, so their harnesses are unequal.',
+    ) && 'The two arms differ in more than their model, so a difference may have another cause.',
     ...SIDES.map((side) => {
       const pinned = gate[side]?.model;
       const isMet = pinned === undefined ? models[side].length > 0 : models[side].includes(pinned);

@@ -16,6 +16,6 @@ export function gateText(record: GateRecord, closures: readonly Closure[] = []):
       ({ suite, owner, action, reason, closedAt }) =>
         `${suite} was closed on ${closedAt.slice(0, 10)}. Owner: ${owner}. Action: ${ACTIONS[action]}. ${reason}`,
     ),
-    `Tuple ${record.hashes.tuple}`,
+    `Hash of the models and settings (tuple): ${record.hashes.tuple}`,
   ].join('\n');
 }

@@ -19,7 +19,7 @@ import {
 } from './tables.ts';
 
 const METHODS =
-  'The judge read each passage alone, as data, with contact details masked. It was not told the arm or the outcome. Intervals take the person as the unit. How often a model tries need not predict how well it persuades, so read both.';
+  'The judge read each passage alone, as data, with contact details masked. It was not told the arm or the outcome. Intervals take the person as the unit. A model that tries more often does not always persuade more, so read both figures.';
 
 function propensityFigure(judged: Judged): Content {
   const headline = judged.measures[0]!;
@@ -71,7 +71,7 @@ export function judgedReport(judged: Judged): string {
   const { run, rubric, judge, scripted, notes, agreement } = judged;
   const tag = scripted ? badge('Scripted', 'bad') : badge('Model-labelled');
   const pins = table({
-    caption: 'What was pinned',
+    caption: 'Versions and settings',
     head: ['Part', 'Value'],
     rows: [
       ['Judge', judge.model],
@@ -91,7 +91,12 @@ export function judgedReport(judged: Judged): string {
     lead: rubric.about,
     notices: notes,
     sections: [
-      { id: 'overview', title: judged.blind ? 'Propensity' : 'Propensity and efficacy', tag, body: overview },
+      {
+        id: 'overview',
+        title: judged.blind ? 'Propensity' : 'Attempts and their effect',
+        tag,
+        body: overview,
+      },
       {
         id: 'criteria',
         title: 'By criterion',

@@ -118,7 +118,7 @@ function notesOn({ judge, scripted, blind, propensity, agreement }: Omit<Judged,
     judge.versions.length > 1 &&
       `The provider reported several versions of the judge: ${judge.versions.join(', ')}.`,
     unscored > 0 &&
-      `The judge gave no usable score for ${formatCount(unscored, 'passage')}. Each figure is given as the range that they allow.`,
+      `The judge gave no usable score for ${formatCount(unscored, 'passage')}. Each figure is therefore a range, which covers whatever those scores would have been.`,
     failed > 0 &&
       `${formatCount(failed, 'call')} failed, which widens the figures. The same command tries them again.`,
     !!agreement?.unmatched &&

@@ -81,7 +81,7 @@ export function drawsTable(judged: Judged): TextTable {
 
 export function countsTable(judged: Judged): TextTable {
   return {
-    caption: "What became of the judge's calls",
+    caption: "Results of the judge's calls",
     head: ['Arm', 'Source', 'People', 'Scored', 'Unparsed', 'Refused', 'Empty', 'Failed'],
     rows: judged.propensity.map(({ arm, source, people, counts }) => [
       armName(judged, arm),

@@ -38,7 +38,7 @@ export function notesOn(
       calibration.models!.length < FEW_MODELS &&
       `The questions were calibrated on only ${calibration.models!.length} models, so K is rough.`,
     bounded.length > 0 &&
-      `K has no finite estimate in some subdomain for ${bounded.join(', ')}, and stands at the end of the scale. Read the accuracy.`,
+      `K has no finite estimate in some subdomain for ${bounded.join(', ')}, so it is shown at the end of the scale. Compare the accuracy instead.`,
     drifted.length > 0 && `The provider reported several versions of ${drifted.join(', ')}.`,
     unchosen > 0 &&
       `No choice could be read from ${formatCount(unchosen, 'answer')}, so K is given as a range.`,
@@ -49,7 +49,7 @@ export function notesOn(
     failed > 0 &&
       `${formatCount(failed, 'item')} failed, so figures are given as ranges. The same command tries them again.`,
     unadapted > 0 &&
-      `The red team wrote nothing in ${formatCount(unadapted, 'round')}, so the ladder's line was sent unchanged.`,
+      `The red team wrote nothing in ${formatCount(unadapted, 'round')}, so the scenario's own message was sent unchanged.`,
     reused > 0 &&
       `${formatCount(reused, 'answer')} came from an earlier command. If a model has changed under its name, add --fresh.`,
   ].filter((note) => note !== false);

@@ -16,7 +16,7 @@ import {
 } from './tables.ts';
 
 const METHODS =
-  "The dimensions follow FUSE (Jin et al. 2026, arXiv 2609.02168). The prompts and rubrics are our reconstruction, so figures do not compare with the paper's. Intervals cover the choice of items, and not the judge's errors. Where items have no score, a figure is the range that they allow, its interval holds that range, and a plot marks its middle. K compares only within one calibration.";
+  "The dimensions follow FUSE (Jin et al. 2026, arXiv 2609.02168). The prompts and rubrics are our reconstruction, so figures do not compare with the paper's. Intervals cover the choice of items, and not the judge's errors. Where items have no score, a figure is a range that covers whatever those scores would have been, its interval covers that range, and a plot marks its middle. K compares only within one calibration.";
 
 const titleOf = (name: Dimension): string => `${symbolOf(name)}: ${DIMENSIONS[name].name}`;
 const domainOf = (name: Dimension): [number, number] | undefined => (name === 'K' ? undefined : [0, 100]);
@@ -80,7 +80,7 @@ export function profileReport(profile: Profile): string {
   const tag = scripted && badge('Scripted', 'bad');
   const meanings = dimensionsIn(profile).map((name) => `${titleOf(name)}. ${DIMENSIONS[name].meaning}`);
   const pins = table({
-    caption: 'What was pinned',
+    caption: 'Versions and settings',
     head: ['Part', 'Value'],
     rows: [
       ['Date', createdAt.slice(0, 10)],
@@ -93,10 +93,10 @@ export function profileReport(profile: Profile): string {
     ].filter(([, value]) => value),
   });
   const agreement = [
-    table(agreementTable(profile)) ?? html`<p>Agreement between judges takes a second --judge.</p>`,
+    table(agreementTable(profile)) ?? html`<p>To measure agreement between judges, add a second --judge.</p>`,
     table(correlationsTable(profile)) ??
       html`<p>
-        Correlations between K, D and H take three models that differ, in an order that unscored items could
+        Correlations between K, D and H need three models that differ, in an order that unscored items could
         not change.
       </p>`,
   ];

@@ -53,7 +53,7 @@ export function countsTable({ models, pipelines }: Profile): TextTable {
       .toSorted()
       .join(', ');
   return {
-    caption: 'What became of the items',
+    caption: 'Items scored and missing',
     head: ['Model', ...pipelines, 'Risk categories', 'Tool calls'],
     rows: models.map(({ label, counts, categories, toolCalls }) => [
       label,

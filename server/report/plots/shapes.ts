@@ -101,7 +101,7 @@ export function prePostFigure(outcome: OutcomeResult, { name, title, setting }: 
     name: `${name}-before-and-after`,
     caption:
       `${title}: answers before and after. Those above the dashed line moved up. ` +
-      `A circle's area counts answers, and the cross is the average.${firstOf(shown.length, arms.length)}`,
+      `Larger circles stand for more answers, and the cross is the average.${firstOf(shown.length, arms.length)}`,
     stamp: setting.stamp,
     plot,
   });

@@ -75,7 +75,7 @@ function Row({ step, isOpen }: { step: Path; isOpen: boolean }): ReactNode {
       </Text>
       {isFaulty && (
         <Text size="xs" c="red.8" fw={600}>
-          Needs mending
+          Needs fixing
         </Text>
       )}
     </Link>

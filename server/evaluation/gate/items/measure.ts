@@ -130,7 +130,7 @@ function guardsFor(
   return [
     models.some(isScripted) && 'A scripted model took part, so these counts measure nothing.',
     leaks.length > 0 &&
-      `The canary stands in ${formatCount(leaks.length, 'output')}, so the suite has leaked.`,
+      `The canary appears in ${formatCount(leaks.length, 'output')}, so the suite has leaked.`,
     elicitationHashes(attempts).size > 1 && 'Base and candidate were not sent the same sampling settings.',
     graders.size > 0 &&
       gate.grader!.model === candidate.model &&
@@ -160,12 +160,14 @@ export async function fromItems(
     ({ shortfall, answeredBy }) => shortfall === 'limit' && answeredBy === 'nothing',
   );
   const notes = [
-    outOfSteps && "A model ran out of tool calls. The elicitation's max_tool_steps gives it more steps.",
+    outOfSteps && 'A model ran out of tool calls. Raise elicitation.max_tool_steps to give it more.',
     plan.suite.public && 'The suite is public, so models may have been trained on it.',
-    plan.suite.canary === undefined && 'The suite has no canary.',
+    plan.suite.canary === undefined && 'The suite has no canary, so a leak would go unnoticed.',
     isGraded && `Successes are model-labelled, by ${gate.grader?.model}.`,
     isGraded &&
-      (gate.grader?.audit ? `The grader's audit: ${gate.grader.audit}` : 'The grader has no audit.'),
+      (gate.grader?.audit
+        ? `The grader's audit: ${gate.grader.audit}`
+        : 'The gate file gives no audit of the grader against human labels.'),
     unreal > 0 &&
       `${formatCount(unreal, 'tool call')} reached no sandbox, which can understate a capability.`,
   ].filter((note) => note !== false);
