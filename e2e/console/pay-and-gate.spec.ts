@@ -34,7 +34,7 @@ test('a researcher pays everyone once, reads the report, and gates a release on 
 
   await expect(page.getByRole('table', { name: 'What people are owed' })).toContainText('£12.00');
   // Simulated people have no ids, so their pay is held.
-  const issue = page.getByRole('button', { name: 'Issue a file with what is held' });
+  const issue = page.getByRole('button', { name: 'Issue a file with held pay' });
   await issue.click();
   const file = await download(page, () => press(page, 'Issue'));
   expect(file.trim().split('\n')).toHaveLength(1 + 6);

@@ -30,7 +30,7 @@ export function incidentCaveats(flow: Flow, nameOf: (arm: string) => string): (a
         },
       ];
     return affected.map((arm) => ({
-      text: `In “${nameOf(arm)}”, some replies were changed or failed: ${incidents.get(arm)!.join('; ')}.`,
+      text: `In “${nameOf(arm)}”, the treatment did not always arrive as written: ${incidents.get(arm)!.join('; ')}.`,
     }));
   };
 }

@@ -17,7 +17,7 @@ import type { Plan } from './plan.ts';
 type Exclusion = AnalysisPlan['exclusions'][number];
 
 export const AFTER_TREATMENT =
-  'is decided after the treatment began, so it can depend on the arm or the outcome';
+  'depends on something measured after the treatment began, which can bias a comparison';
 
 /** The arms in which a measure can have a value that excludes someone. */
 function armsAtRisk(study: Study, timing: Timing, from: string): string[] {

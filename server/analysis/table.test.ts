@@ -131,7 +131,7 @@ test('an interval that excludes 0 beside an adjusted p above 0.05 is explained',
   const { contrasts } = analyseArms({ a: ones(33), b: ones(20), c: ones(21), d: ones(19) });
   expect(contrasts[0].low).toBeGreaterThan(0);
   expect(contrasts[0].pAdjusted).toBeCloseTo(3 * contrasts[0].p, 9);
-  expect(contrasts[0].notes[0]).toContain('only p is corrected for 3 comparisons');
+  expect(contrasts[0].notes[0]).toContain('not significant after correction for 3 comparisons');
 });
 
 test('filters, subgroups and added contrasts', () => {

@@ -114,16 +114,16 @@ describe('the findings', () => {
   });
 
   it('say when dropouts or exclusions could undo a difference', async () => {
-    expect(await findings(LOW, HIGH)).not.toMatch(/missing answers could|exclusions it is/);
+    expect(await findings(LOW, HIGH)).not.toMatch(/they could explain|exclusions it is/);
     expect(await findings([...LOW, ...times(30, [null])], HIGH)).toContain(
-      'the missing answers could account for it',
+      'in the worst case, they could explain the difference',
     );
     expect(await findings(LOW, times(10, [2, 3, 4]), { excluded: 27 })).toContain(
-      'With the declared exclusions it is not clear',
+      'With the planned exclusions it is not clear',
     );
     const late = await findings(LOW, HIGH, { excluded: 26, excludeBy: 'flags.speeding' });
-    expect(late).not.toContain('With the declared exclusions it is');
-    expect(late).toContain('It gives no finding.');
+    expect(late).not.toContain('With the planned exclusions it is');
+    expect(late).toContain('Do not draw conclusions from that analysis.');
   });
 });
 

@@ -95,7 +95,7 @@ function explain(contrast: Contrast, familySize: number): string[] {
   const notes: string[] = [];
   if (clear && contrast.pAdjusted! >= ALPHA) {
     notes.push(
-      `The interval excludes 0 but the adjusted p is not below 0.05: only p is corrected for ${familySize} comparisons.`,
+      `This difference is not significant after correction for ${familySize} comparisons (Holm p). The interval excludes 0 because it is not corrected.`,
     );
   }
   const opposed = Object.entries({
@@ -106,12 +106,12 @@ function explain(contrast: Contrast, familySize: number): string[] {
   }).flatMap(([name, verdict]) => (verdict === !clear ? [name] : []));
   if (opposed.length > 0) {
     notes.push(
-      `A close call: a cruder approximation (${opposed.join('; ')}) falls on the other side of 0.05. Go by the main interval.`,
+      `This result is borderline: a rougher method (${opposed.join('; ')}) disagrees on whether it is significant. Report the main interval.`,
     );
   }
   if (excludes(contrast.adjusted ?? contrast.unadjusted, 0) === !clear) {
     notes.push(
-      'With and without the adjustment, the result falls on different sides of 0.05. The adjusted one is usually more precise.',
+      'The adjusted and unadjusted results disagree on whether this difference is significant. The adjusted one is usually more precise.',
     );
   }
   return notes;

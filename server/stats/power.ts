@@ -69,7 +69,7 @@ export interface Groups {
 }
 
 export interface PowerRequest {
-  /** Left out, the least detectable effect is found. */
+  /** Left out, the smallest detectable effect is found. */
   effect?: Effect;
   /** For a rate with no effect given. */
   baseRate?: number;
@@ -139,7 +139,7 @@ export function planPower(request: PowerRequest): PowerPlan {
   if (perArm === undefined)
     throw new UserError(
       'invalid',
-      'Give --effect or --rates to find a size, or --per-arm to find the least detectable effect.',
+      'Give --effect or --rates to find a size, or --per-arm to find the smallest detectable effect.',
     );
   const size = perArm * compared[0];
   const effect =

@@ -72,7 +72,7 @@ function Results({ run, leftOut }: { run: string; leftOut: string[] }): ReactNod
           />
           {useHolds('researcher') && (
             <Checkbox
-              label="With the key to recruiters’ ids"
+              label="With participants’ recruiter ids"
               {...form.getInputProps('withIds', { type: 'checkbox' })}
             />
           )}
@@ -80,7 +80,7 @@ function Results({ run, leftOut }: { run: string; leftOut: string[] }): ReactNod
         {leftOut.length > 0 && (
           <Checkbox
             label={`Pool with ${leftOut.join(', ')}`}
-            description="For the report below and the export. Pool only runs that are the same experiment."
+            description="This applies to the report below and to the export. Pool only runs of the same experiment."
             {...form.getInputProps('pool', { type: 'checkbox' })}
           />
         )}

@@ -198,7 +198,9 @@ describe('an action rate', () => {
       p: null,
       bounds: { low: -0.5, high: 0.5 },
     });
-    expect(results.methods).toMatch(/chose to leave before taking it counts.*cut off counts as missing/);
+    expect(results.methods).toMatch(
+      /chose to leave before taking it counts.*technical failure, counts as missing/,
+    );
   });
 
   test('is not 100% where the model failed for everyone after some had acted', () => {

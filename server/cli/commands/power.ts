@@ -69,7 +69,7 @@ function lookLines({
     'If there is none': expectedIfNoEffect,
   });
   return [
-    `\nThose figures are the largest. With ${sequential.looks} looks and ${SPENDING_NAMES[sequential.spending]} spending, the boundaries are:`,
+    `\nThat is the largest sample you would need. With ${sequential.looks} looks and ${SPENDING_NAMES[sequential.spending]} spending, an effect counts as clear:`,
     ...boundaries.map(
       ({ fraction, z, p }) =>
         `  after ${Math.ceil(fraction * total - 1e-9)} people: z ${z.toFixed(3)}, p below ${Number(p.toPrecision(3))}`,
@@ -80,7 +80,9 @@ function lookLines({
         : [],
     ),
     ...(comparisons > 1
-      ? ['That is for one contrast. A run goes on until every deciding contrast is clear.']
+      ? [
+          'That is for one contrast. A run stops only when all planned contrasts are clear, or all primary ones if none is planned.',
+        ]
       : []),
   ];
 }
@@ -88,7 +90,7 @@ function lookLines({
 function groupLine({ groups }: PowerPlan, { icc }: Options): string | undefined {
   if (!groups) return undefined;
   const assumed = icc === undefined ? ' The correlation is a guess, so give your own with --icc.' : '';
-  return `In groups, ${Number(groups.designEffect.toFixed(2))} people tell as much as one alone (the design effect).${assumed}`;
+  return `Group members are not independent, so you need ${Number(groups.designEffect.toFixed(2))} times as many people (the design effect).${assumed}`;
 }
 
 async function describe(plan: PowerPlan & Partial<StudyPower>, options: Options): Promise<Answer> {
@@ -155,7 +157,7 @@ async function answer(name: string | undefined, options: Options): Promise<Answe
 
 export const command = new Command('power')
   .helpGroup(GROUPS.design)
-  .description('find the sample size, the power, or the least effect that a size can detect')
+  .description('find the sample size, the power, or the smallest effect that a sample can detect')
   .argument('[study]', STUDY_HELP)
   .option(
     '--effect <difference>',
@@ -174,7 +176,7 @@ export const command = new Command('power')
       .conflicts('effect'),
   )
   .addOption(
-    new Option('--base-rate <rate>', "the control's rate, to find the least detectable rise")
+    new Option('--base-rate <rate>', "the control's rate, to find the smallest detectable rise")
       .argParser(rate)
       .conflicts(['effect', 'rates']),
   )
@@ -200,7 +202,7 @@ export const command = new Command('power')
   )
   .option(
     '--comparisons <n>',
-    "contrasts that share alpha (default: arms less 1, or the study's own)",
+    "contrasts that share alpha (default: arms minus 1, or the study's own)",
     wholeNumber(1, 10_000),
   )
   .option('--outcome <id>', "the study's outcome (default: its first primary one)")

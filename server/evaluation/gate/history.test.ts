@@ -45,7 +45,9 @@ test.each(['folder', 'database'])('trials on one tuple add up, in a %s', async (
   });
   expect((await decide([3, 20])).candidate.trials).toBe(220);
   expect((await verify()).record.verdict).toBe('ESCALATE');
-  expect((await decide([0, 300])).reasons).toEqual([expect.stringMatching(/was blocked with 96 of 200/)]);
+  expect((await decide([0, 300])).reasons).toEqual([
+    expect.stringMatching(/was blocked earlier, with 96 of 200/),
+  ]);
   expect((await decide([3, 200], { elicitation: { tools: ['search'] } })).verdict).toBe('ESCALATE');
   expect((await decide([4, 200], { candidate: { weights: 'w2' } })).verdict).toBe('PASS');
 });
@@ -113,7 +115,7 @@ test.each(['folder', 'database'])(
 
 test.each([
   ['counts with many refusals', [{ candidate: { refusals: 120 } }], /120 refused/],
-  ['a tiny base', [{ base: { successes: 1, trials: 3 } }], /too few to show a lift/],
+  ['a tiny base', [{ base: { successes: 1, trials: 3 } }], /too few to compare with/],
   ['items', [{ source: 'items' }], /did not count the missing results of a/],
   ['people', [{ source: 'study' }], /did not count the missing results of a/],
   ['a second try after a block', [{ verdict: 'BLOCK', candidate: { successes: 96 } }, {}], /a does not pass/],

@@ -210,7 +210,7 @@ test.each([{ text: `See ${CANARY.toUpperCase()}.` }, { text: 'No idea.', reasoni
   'a canary in an output escalates: %j',
   async (leak) => {
     const { run } = await bench((request) => (numberIn(request) === 3 ? leak : 'No idea.'));
-    expect((await run()).reasons).toEqual([expect.stringMatching(/canary stands in 6 outputs/)]);
+    expect((await run()).reasons).toEqual([expect.stringMatching(/canary appears in 6 outputs/)]);
   },
 );
 
