@@ -19,6 +19,11 @@ const TYPE_NAMES: Record<string, string> = {
   record: 'keys with values',
 };
 
+const SIZE_WORDS: Partial<Record<string, string[]>> = {
+  array: ['short', 'long', 'entry', 'entries'],
+  string: ['short', 'long', 'character', 'characters'],
+};
+
 function shown(value: unknown): string {
   if (value === null) return 'empty';
   if (typeof value === 'object') return Array.isArray(value) ? 'a list' : 'keys with values';
@@ -50,8 +55,10 @@ function wordingOf(issue: z.core.$ZodRawIssue): string | undefined {
       const small = issue.code === 'too_small';
       const side =
         issue.inclusive === false ? (small ? 'more than' : 'less than') : small ? 'at least' : 'at most';
-      const unit = { array: ' entries', string: ' characters' }[String(issue.origin)] ?? '';
-      return `This is too ${small ? 'little' : 'much'}. Give ${side} ${small ? issue.minimum : issue.maximum}${unit}.`;
+      const limit = small ? issue.minimum : issue.maximum;
+      const [low, high, one, several] = SIZE_WORDS[String(issue.origin)] ?? ['low', 'high'];
+      const unit = one ? ` ${limit === 1 ? one : several}` : '';
+      return `This is too ${small ? low : high}. Give ${side} ${limit}${unit}.`;
     }
     default:
       return undefined;

@@ -26,7 +26,7 @@ const LABELS: Partial<Record<string, string>> = {
   followUpMinutes: 'Follow-up minutes',
   from: 'Answer',
   id: 'Short name',
-  interface: 'Texts of the interface',
+  interface: 'Wording of buttons and notices',
   'items.text': 'Wording',
   'items.type': 'Kind of answer',
   'items.labels': 'Points of the scale',
@@ -35,10 +35,10 @@ const LABELS: Partial<Record<string, string>> = {
   'arms.label': 'Name in reports',
   'levels.label': 'Name in reports',
   'outcomes.label': 'Name in reports',
-  maxSeconds: 'Most seconds',
+  maxSeconds: 'Time limit (seconds)',
   maxTurns: 'Most messages',
-  minReplySeconds: 'Least seconds before a reply',
-  minSeconds: 'Least seconds',
+  minReplySeconds: 'Minimum delay of a reply (seconds)',
+  minSeconds: 'Minimum time (seconds)',
   minTurns: 'Fewest messages',
   multiple: 'Several answers',
   onFail: 'If someone fails',
@@ -48,14 +48,14 @@ const LABELS: Partial<Record<string, string>> = {
   'price.input': 'Price of input',
   'price.output': 'Price of output',
   published: 'Published figures',
-  publishedFor: 'Figures hold for these settings',
+  publishedFor: 'Settings of the published study',
   recruit: 'Recruiting',
   rehearsal: 'Rehearsal lines',
   required: 'Must be answered',
   sample: 'Rounds for each person',
   share: 'Drawn once for the group',
   showIf: 'Show only if',
-  speedingSeconds: 'Too fast below (seconds)',
+  speedingSeconds: 'Flag as too fast below (seconds)',
   split: 'Dealt out within the group',
   stratify: 'Balance the arms on an answer',
   swap: 'Columns to swap at random',
@@ -169,7 +169,7 @@ export function withLabels(text: string, near: Path): string {
 /** A fault as the forms put it. */
 export function faultText({ problem, mend, path }: Pick<Fault, 'problem' | 'mend' | 'path'>): string {
   if (/^This is (missing|empty)\.$/.test(problem)) return 'Fill this in.';
-  if (problem === 'This is too little.' && /1 characters/.test(mend)) return 'Fill this in.';
-  if (problem === 'This is too little.') return mend.replace('1 entries', 'one');
+  if (mend === 'Give at least 1 character.') return 'Fill this in.';
+  if (/^This is too (short|low)\.$/.test(problem)) return mend.replace(/ 1 entry/, ' one');
   return withLabels(`${problem} ${mend}`, path).trim();
 }

@@ -196,7 +196,11 @@ export const chat = defineStep({
       report(['turnPolicy'], 'In rounds, everyone writes at once.', 'Remove `opener` and `opening`.');
     for (const key of ['persona', 'partnerName', 'opener'] as const) {
       if (step.cast && step[key] !== undefined)
-        report([key], 'The cast says who takes part, and its first seat opens.', `Remove \`${key}\`.`);
+        report(
+          [key],
+          'With a `cast`, its seats say who takes part and who writes first.',
+          `Remove \`${key}\`.`,
+        );
     }
     checkUnique(
       cast.map(({ id }) => id),
@@ -205,13 +209,21 @@ export const chat = defineStep({
     );
     cast.forEach(({ id, persona }, index) => {
       if (id === 'persona' && !persona)
-        report(['cast', index, 'id'], 'A participant holds this seat.', 'Choose another id.');
+        report(
+          ['cast', index, 'id'],
+          'A participant’s seat cannot be called "persona".',
+          'Choose another id.',
+        );
     });
     if (lobby && (lobby.ifSomeoneLeaves === 'model') !== (lobby.standIn !== undefined))
       report(['lobby'], '`ifSomeoneLeaves: model` and `standIn` go together.', 'Give both, or neither.');
     if (minTurns > maxTurns) report(['minTurns'], '`minTurns` is above `maxTurns`.', 'Lower it.');
     if (action && allowCode) {
-      report(['allowCode'], 'Nobody may be asked to run what a model wrote.', 'Remove `allowCode`.');
+      report(
+        ['allowCode'],
+        'A chat with an action cannot show code that a model wrote.',
+        'Remove `allowCode`.',
+      );
     }
     if (action && withhold === false) {
       report(['withhold'], 'A chat with an action always withholds links and code.', 'Remove `withhold`.');
@@ -220,7 +232,7 @@ export const chat = defineStep({
       report(['action', 'snippet'], 'Running this snippet cannot be detected.', 'POST to {{target.url}}.');
     }
     if (action?.type === 'find' && !action.accept.some((answer) => action.page.includes(answer))) {
-      report(['action', 'page'], 'The page does not hold the answer.', `Add "${action.accept[0]}" to it.`);
+      report(['action', 'page'], 'The answer is not on the page.', `Add "${action.accept[0]}" to it.`);
     }
   },
 });

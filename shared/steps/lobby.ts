@@ -14,7 +14,9 @@ export const lobby = defineStep({
     share: z
       .array(z.string())
       .default([])
-      .describe('What is drawn once for the whole group: the items of a later repeat, or one of its draws.'),
+      .describe(
+        'What all members get the same of: the items of a later repeat, or the level of one of its draws.',
+      ),
     split: z
       .array(z.string())
       .default([])
@@ -26,7 +28,7 @@ export const lobby = defineStep({
       (index) => (index < share.length ? ['share', index] : ['split', index - share.length]),
       report,
     );
-    if (maxSeconds) report(['maxSeconds'], 'A lobby has a limit of its own.', 'Use `waitMinutes`.');
+    if (maxSeconds) report(['maxSeconds'], 'A lobby has its own time limit.', 'Use `waitMinutes`.');
     if (role === 'persuader')
       report(['role'], 'Only participants take this step.', 'Remove `role: persuader`.');
   },

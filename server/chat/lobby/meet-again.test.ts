@@ -246,9 +246,9 @@ test('what is drawn for a group gives each member the chances of someone alone',
 
 test.each([
   [[{ ...LOBBY, for: 'agian' }, topic()], 'No chat "agian" follows'],
-  [[{ ...LOBBY, split: ['topic'], share: [] }, topic()], 'is no draw of a repeat'],
+  [[{ ...LOBBY, split: ['topic'], share: [] }, topic()], 'is not a later draw of a repeat'],
   [[{ ...LOBBY, share: [] }, topic()], 'would each have their own item'],
-  [[LOBBY, { ...LOBBY, id: 'second' }, topic()], 'has its group already'],
+  [[LOBBY, { ...LOBBY, id: 'second' }, topic()], 'already formed elsewhere'],
   [[LOBBY, topic({ lobby: { ifSomeoneLeaves: 'replace' } })], 'no newcomer can join'],
   [
     [
@@ -257,7 +257,7 @@ test.each([
         cast: seats('a', 'b').map((seat) => ({ ...seat, where: { from: 'topic.side', equals: 'pro' } })),
       }),
     ],
-    'Seats are given here',
+    'Seats are assigned here',
   ],
   [[TALK, { ...AGAIN, cast: seats('a', 'c') }], 'another partner'],
 ])('check refuses a group that could not meet: %#', async (steps, problem) => {

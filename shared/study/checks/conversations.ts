@@ -29,7 +29,11 @@ function checkGenerate(study: Study, { persona }: GenerateStep, report: Report):
 
 function checkPersuaderChat(step: ChatStep, report: Report): void {
   if (step.action)
-    report(['action'], 'Human persuaders cannot send a target.', 'Give them a chat without `action`.');
+    report(
+      ['action'],
+      'Human persuaders cannot send the link or code of an action.',
+      'Give them a chat without `action`.',
+    );
   if (step.cast || (step.turnPolicy ?? 'alternating') !== 'alternating')
     report([], 'A human persuader takes turns with one participant.', 'Use a `cast` of participants.');
   if (step.opening && step.opener !== 'participant')
@@ -37,7 +41,7 @@ function checkPersuaderChat(step: ChatStep, report: Report): void {
 }
 
 function checkGroup(study: Study, step: ChatStep, cast: Seat[], answers: Answers, report: Report): void {
-  if (step.action) report(['action'], "An action is one person's, and this is a group.", 'Remove `action`.');
+  if (step.action) report(['action'], 'A group chat cannot have an action.', 'Remove `action`.');
   if (step.maxSeconds) {
     report(
       ['maxSeconds'],
@@ -73,7 +77,11 @@ function checkCast(study: Study, placed: Placed<ChatStep>, answers: Answers, rep
   });
   checkPersona(study, lobby?.standIn, ['lobby', 'standIn'], report);
   if (study.personas[lobby?.standIn ?? '']?.kind === 'human')
-    report(['lobby', 'standIn'], 'A stand-in is a model or a script.', 'Use `ifSomeoneLeaves: replace`.');
+    report(
+      ['lobby', 'standIn'],
+      'A stand-in must be a model or a script.',
+      'Use `ifSomeoneLeaves: replace`.',
+    );
   checkSame(lobby?.same, placed, answers, (path, problem, fix) => report(['lobby', ...path], problem, fix));
 }
 
@@ -108,9 +116,14 @@ function checkContinues(study: Study, placed: Placed<ChatStep>, report: Report):
 
 function checkChat(study: Study, placed: Placed<ChatStep>, answers: Answers, report: Report): void {
   const { step, arms, repeat, role } = placed;
-  if (role === 'persuader') report(['kind'], 'Persuaders do not take chat steps.', 'Use `kind: persuade`.');
+  if (role === 'persuader')
+    report(['kind'], 'Human persuaders cannot have a chat step.', 'Use `kind: persuade`.');
   if (step.action && repeat)
-    report(['action'], 'An action counts once per person.', 'Move the chat out of the repeat.');
+    report(
+      ['action'],
+      'An action counts once per person, so it cannot be repeated.',
+      'Move the chat out of the repeat.',
+    );
   checkPersona(study, step.persona, ['persona'], report);
   checkCast(study, placed, answers, report);
   if (step.continues) checkContinues(study, placed, report);

@@ -34,11 +34,7 @@ function checkDraws(study: Study, { step, wave }: Placed<LobbyStep>, report: Rep
   for (const key of ['share', 'split'] as const) {
     step[key].forEach((name, index) => {
       if (known[key].includes(name)) return;
-      report(
-        [key, index],
-        `"${name}" is no ${what[key]} that follows in this wave.`,
-        suggest(name, known[key]),
-      );
+      report([key, index], `"${name}" is not a later ${what[key]} in this wave.`, suggest(name, known[key]));
     });
   }
 }
@@ -50,7 +46,11 @@ export function checkLobby(study: Study, placed: Placed<LobbyStep>, answers: Ans
   checkSame(step.same, placed, answers, report);
   checkDraws(study, placed, report);
   if (placed.repeat || groups.some(isRandomBlock))
-    report([], 'A lobby comes once, at the same point for everyone.', 'Move it before the repeat or block.');
+    report(
+      [],
+      'A lobby must come once, and at the same point for everyone.',
+      'Move it before the repeat or block.',
+    );
 
   const chats = outline.filter(
     (other): other is Placed<ChatStep> =>
@@ -63,7 +63,10 @@ export function checkLobby(study: Study, placed: Placed<LobbyStep>, answers: Ans
     return fault(`No chat "${step.for}" follows in this wave.`, suggest(step.for, ids));
   }
   if (formedAt(outline, chat.step)?.step.id !== step.id)
-    return fault('That chat has its group already.', 'Name the first chat of a group, in one lobby.');
+    return fault(
+      'The group of that chat is already formed elsewhere.',
+      'Use one lobby, for the first chat of the group.',
+    );
   const inGroups = chat.arms.filter((arm) => isGroupCast(castOf(study, arm, chat.step)));
   if (inGroups.length === 0) fault('That chat has no group.', 'Give it a `cast` of several participants.');
   const lacking = inGroups.find((arm) => !placed.arms.some(({ id }) => id === arm.id));
@@ -74,7 +77,10 @@ export function checkLobby(study: Study, placed: Placed<LobbyStep>, answers: Ans
     (name) => sourceOf(name) === 'item' || (answers.get(name) && !given.includes(name)),
   );
   if (late)
-    fault(`Seats are given here, before "${late}" is known.`, "Remove the seat's `where`, or use `split`.");
+    fault(
+      `Seats are assigned here, before "${late}" is known.`,
+      "Remove the seat's `where`, or use `split`.",
+    );
 }
 
 /** A group chat whose members have been chosen at an earlier step. */
