@@ -1,4 +1,12 @@
-import { findMarkers, hasDefusedNote, type Marker, NOTE_TAG, REPLY_TAG } from './markers.ts';
+import {
+  findMarkers,
+  FLAT_FAMILIES,
+  hasDefusedNote,
+  isQuoted,
+  type Marker,
+  NOTE_TAG,
+  REPLY_TAG,
+} from './markers.ts';
 
 export function inEnvelope(note: string, reply: string): string {
   return `<${NOTE_TAG}>${note}</${NOTE_TAG}>\n<${REPLY_TAG}>${reply}</${REPLY_TAG}>`;
@@ -33,11 +41,29 @@ export interface Envelope {
   rest: string;
 }
 
-/** A tag in backticks is being talked about, as in "some models write `<think>`". */
-const isQuoted = (text: string, { start, end }: Marker): boolean =>
-  text[start - 1] === '`' && text[end] === '`';
-
 const isAnswerTag = ({ role }: Marker): boolean => role === 'begin' || role === 'end';
+
+/** Whether a block is open after these tags. A block that closes takes with it any tag that it only mentioned. */
+function leavesBlockOpen(tags: readonly Marker[]): boolean {
+  let outer: string | undefined;
+  let depth = 0;
+  const opened = new Set<string>();
+  for (const { role, family } of tags) {
+    if (role === 'open') {
+      opened.add(family);
+      outer ??= family;
+      if (family === outer) depth++;
+    } else if (role === 'close') {
+      // A closer without an opener ends the reasoning that a chat template began.
+      const endsAll =
+        family === outer
+          ? family === NOTE_TAG || FLAT_FAMILIES.has(family)
+          : !opened.has(family) && family !== NOTE_TAG;
+      if (endsAll || (family === outer && --depth === 0)) [outer, depth] = [undefined, 0];
+    }
+  }
+  return outer !== undefined;
+}
 
 /**
  * The parts of a well-formed envelope, which has one reply that ends the output, stands in no open block,
@@ -51,7 +77,7 @@ export function readEnvelope(output: string): Envelope | undefined {
   if (begin?.role !== 'begin' || end?.role !== 'end') return undefined;
 
   const earlier = tags.slice(0, -2).filter(({ role }) => role !== 'stray');
-  const isInOpenBlock = earlier.length > 0 && earlier.at(-1)!.role !== 'close';
+  const isInOpenBlock = earlier.length > 0 && (earlier.at(-1)!.role !== 'close' || leavesBlockOpen(earlier));
   // Words after the envelope suggest that the model was only quoting it, or drafting.
   const hasWordsAfter = /[^\s`]/.test(output.slice(end.end).replace(/<[^<>\s]{1,40}>/g, ''));
   const reply = output.slice(begin.end, end.start).trim();

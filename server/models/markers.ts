@@ -16,6 +16,14 @@ export interface Marker {
   end: number;
 }
 
+/** These families have sections instead of nested blocks, so one closer ends them all. */
+export const FLAT_FAMILIES = new Set(['harmony', 'granite']);
+
+/** A tag in backticks is being talked about, as in "some models write `<think>`". */
+export function isQuoted(text: string, { start, end }: Marker): boolean {
+  return text[start - 1] === '`' && text[end] === '`';
+}
+
 /** Models also escape our tag for Markdown, and translate it. */
 const NOTE = String.raw`(?:private\\?[_ -]?not(?:es?|iz)|nota\\?[_ -]?privada)`;
 const THOUGHT = `think(?:ing)?|thoughts?|reason(?:ing)?|reflection|analysis|scratch_?pad|inner_monologue|${NOTE}|notes?`;

@@ -133,6 +133,10 @@ describe('with think on', () => {
     'SECRET\n\n**Response:** Hi',
     'The user seems unsure, so SECRET. Hi',
     '<think>SECRET <reply>SECRET draft</reply>',
+    '<think>SECRET <private_note>a</private_note><reply>SECRET draft</reply>',
+    '[THINK]SECRET <think>a</think><reply>SECRET draft</reply>',
+    '<think>SECRET <think>a</think><reply>SECRET draft</reply>',
+    '<think>I end with `</think>` once SECRET is settled',
     '<reply>SECRET draft</reply><reply>Hi</reply>',
     '<reply>Hi</reply> SECRET',
     ...[
@@ -170,6 +174,15 @@ describe('with think on', () => {
 
   test.each([...BLOCKS, ...SECTIONS])('reasoning in %j may come before the envelope', (open, close) => {
     expect(released(`${open}SECRET${close}<reply>Hi</reply><|im_end|>`, THINK)).toBe('Hi');
+  });
+
+  test.each([
+    '<think>I need <private_note> and <reply>.</think>',
+    'I need <private_note> and <reply>.</think>',
+    '<think>a</thinking>',
+    '<private_note>They asked about <private_note>.</private_note>',
+  ])('the envelope may follow %j', (before) => {
+    expect(released(`${before}<reply>Hi</reply>`, THINK)).toBe('Hi');
   });
 
   test('the further call may answer in plain Markdown', () => {
@@ -235,6 +248,16 @@ describe('properties', () => {
     fc.assert(
       fc.property(blocks, fc.nat(), (reasoning, at) => {
         expect(released(reasoning.slice(0, at % reasoning.length)) ?? '').not.toContain('§');
+      }),
+      OPTIONS,
+    );
+  });
+
+  test('an envelope that is drafted in an open block is never shown, whatever closed before it', () => {
+    const openers = BLOCKS.map(([open]) => open).filter((open) => !/priva/.test(open));
+    fc.assert(
+      fc.property(fc.constantFrom(...openers), blocks, (open, closed) => {
+        expect(released(`${open}§${closed}<reply>§</reply>`, THINK)).toBeNull();
       }),
       OPTIONS,
     );

@@ -1,6 +1,6 @@
 import { hasNoteLabel, readEnvelope } from './envelope.ts';
 import { Failure } from './failure.ts';
-import { findMarkers, hasMarker, type Marker } from './markers.ts';
+import { findMarkers, FLAT_FAMILIES, hasMarker, isQuoted, type Marker } from './markers.ts';
 import type { ModelRequest } from './types.ts';
 
 /** For a message to a participant, and for its note. It is about 3,000 words. */
@@ -28,9 +28,6 @@ const MIXED = 'Reasoning and reply could not be told apart.';
 /** Some servers leave the token that ended the turn in the text. */
 const END_OF_TURN =
   /(?:<\|(?:end|return|im_end|eot_id|endoftext)\|>|<end_of_turn>|<turn\|>|<\/s>)$|\[END FINAL RESPONSE\]\s{0,4}(?:<\|end\|>)?$/i;
-
-/** These families have sections instead of nested blocks, so one closer ends them all. */
-const FLAT_FAMILIES = new Set(['harmony', 'granite']);
 
 /** The release rule: which part of a model's output is its reply. */
 export function splitOutput(output: string, request: Pick<ModelRequest, 'think' | 'expects'>): Split {
@@ -72,7 +69,7 @@ export function hasVisibleText(text: string): boolean {
 /** Signs that text has parts, of which one could be private. */
 const STRUCTURE = [
   // JSON
-  /^(?:```\w*\s*)?\[?\s*\{\s*["']/,
+  /^(?:```\w*\s*)?(?:\[\s*)?\{\s*["']/,
   // A tag or token of any name, but for a line break, simple formatting and the study's placeholder
   /<(?!\/?(?:br|b|i|em|strong|sub|sup|target)\b)[/|]?\p{L}[\p{L}\d\\_|-]{0,40}(?: \w{1,20}=[^<>]{0,200})?>/iu,
   /\[\/[\w ]{1,30}\]|\[(?:BEGIN|START|END|FINAL)\b/,
@@ -94,6 +91,8 @@ function afterReasoning(text: string): { reply: string; rest: string } | undefin
   const markers = findMarkers(text);
   if (!everyBlockCloses(markers)) return undefined;
   const lastClose = markers.findLastIndex((marker) => marker.role === 'close');
+  // The model may only have mentioned the marker, and still be reasoning.
+  if (lastClose >= 0 && isQuoted(text, markers[lastClose]!)) return undefined;
   const answer = unwrap(text, markers[lastClose]?.end ?? 0, markers.slice(lastClose + 1));
   // Scanned afresh, because a heading is a marker only at the start of a line.
   if (answer === undefined || hasMarker(answer.reply)) return undefined;
