@@ -15,12 +15,12 @@ export interface Layout {
   headerRow: number;
 }
 
-function tryLayout(text: string, separator: string, required: string[]): Layout & { evidence: number } {
+function tryLayout(text: string, separator: string, wanted: string[][]): Layout & { evidence: number } {
   const rows = Papa.parse<string[]>(text, { delimiter: separator, preview: PREVIEW_ROWS }).data;
   const filled = rows.map((cells) => cells.filter((cell) => cell.trim() !== '').length);
   const named = rows.map((cells) => {
     const keys = new Set(cells.map(columnKey));
-    return required.filter((key) => keys.has(key)).length;
+    return wanted.filter((names) => names.some((key) => keys.has(key))).length;
   });
   const mostNamed = Math.max(0, ...named);
   const widest = Math.max(0, ...filled);
@@ -34,17 +34,21 @@ function tryLayout(text: string, separator: string, required: string[]): Layout 
 }
 
 /** Papa Parse's own guess at the separator is misled by title rows and by decimal commas. */
-export function findLayout(text: string, required: readonly string[]): Layout {
+export function findLayout(text: string, required: readonly string[], oneOf: readonly string[]): Layout {
   const start = text.slice(0, PREVIEW_CHARACTERS);
-  return SEPARATORS.map((separator) => tryLayout(start, separator, required.map(columnKey))).reduce(
-    (best, layout) => (layout.evidence > best.evidence ? layout : best),
+  const wanted = [...required.map((column) => [columnKey(column)]), oneOf.map(columnKey)];
+  return SEPARATORS.map((separator) => tryLayout(start, separator, wanted)).reduce((best, layout) =>
+    layout.evidence > best.evidence ? layout : best,
   );
 }
 
-/** Qualtrics puts each question's wording, and then usually its import id, under the column names. */
-export function qualtricsRows(header: readonly string[], below: readonly string[][]): number {
-  const importIds = below.findIndex((cells) => cells.some((cell) => /^\{["']ImportId["']/.test(cell)));
-  if (importIds >= 0) return importIds + 1;
+/** The header's last row. Qualtrics puts each question's wording, and then usually its import id, under the column names. */
+export function endOfHeader(header: readonly string[], rows: readonly string[][], headerRow: number): number {
+  const below: number[] = [];
+  for (let row = headerRow + 1; row < rows.length && below.length < 2; row++)
+    if (!isBlank(rows[row]!)) below.push(row);
+  const importIds = below.find((row) => rows[row]!.some((cell) => /^\s*\{["']ImportId["']/.test(cell)));
+  const [wording = headerRow] = below;
   const responseId = header.findIndex((name) => columnKey(name) === 'responseid');
-  return below[0]?.[responseId] === 'Response ID' ? 1 : 0;
+  return importIds ?? (rows[wording]![responseId]?.trim() === 'Response ID' ? wording : headerRow);
 }

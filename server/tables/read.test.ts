@@ -32,6 +32,15 @@ test.each(
     'joined from two files': 'arm,gift amount\nchat,1.5\narm,gift amount\nnone,-2\nchat,',
     'exported by Qualtrics':
       'arm,gift amount\nArm,"How much,\nin all?"\n"{""ImportId"":""arm""}","{""ImportId"":""QID1""}"\nchat,1.5\nnone,-2\nchat,',
+    'copied from a chat': '```csv\narm,gift amount\nchat,1.5\nnone,-2\nchat,\n```\n',
+    'exported by Qualtrics, with every line end doubled':
+      'arm,gift amount\nArm,How much?\n"{""ImportId"":""arm""}",\nchat,1.5\nnone,-2\nchat,'.replaceAll(
+        '\n',
+        '\r\r\n',
+      ),
+    'joined from two Qualtrics exports': ['chat,1.5\n', 'none,-2\nchat,']
+      .map((rows) => `arm,gift amount\nArm,How much?\n"{""ImportId"":""arm""}",\n${rows}`)
+      .join(''),
     'exported by Qualtrics without import ids':
       'ResponseId,arm,gift amount\nResponse ID,Arm,How much?\nR1,chat,1.5\nR2,none,-2\nR3,chat,',
   }),
@@ -44,6 +53,12 @@ test.each(
 test('the header is found under a title when no column is required', () => {
   const table = parseTable('Questions;;\n\nid;text;answer\nq1;Red, or blue?;1,5', 'bank.csv');
   expect(table.records()).toEqual([{ id: 'q1', text: 'Red, or blue?', answer: '1,5' }]);
+});
+
+test('one of several columns shows the header, though rows with notes beside them are wider', () => {
+  const text = 'Participant id;Age;;\nff1;34;checked;twice\nff2;a, b, c, d, e;;';
+  const table = parseTable(text, 'ages.csv', { oneOf: ['ResponseId', 'participant_id'] });
+  expect(table.texts('Participant id')).toEqual(['ff1', 'ff2']);
 });
 
 test('a column decides its own decimal mark, and a doubtful one is refused', () => {

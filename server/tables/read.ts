@@ -2,15 +2,20 @@ import Papa from 'papaparse';
 import { UserError } from '../../shared/errors.ts';
 import { isWorkbook, refuseOtherFormats } from '../../shared/table-formats.ts';
 import { readBytes, readText } from '../files/text.ts';
-import { findLayout, isBlank, qualtricsRows } from './layout.ts';
+import { endOfHeader, findLayout, isBlank } from './layout.ts';
 import { Table } from './table.ts';
 import { unescapeCell } from './write.ts';
 
 export const MAX_TABLE_MEGABYTES = 100;
 
+/** A table that was copied from a chat with the ``` lines around it. The line ends stay, so rows keep their numbers. */
+const FENCED = /^```\w*(\n[^]*\n)```\s*$/;
+
 export interface TableOptions {
   /** Columns that must be there. They also tell the header from a title above it. */
   required?: readonly string[];
+  /** Where no column is required, the header is the first row that has any of these. */
+  oneOf?: readonly string[];
   /** For files that `csvLine` wrote: removes its protection against formulas. */
   unescape?: boolean;
   /** Which sheet of a workbook. By default, the only one that has the required columns. */
@@ -19,10 +24,10 @@ export interface TableOptions {
 
 /** Reads CSV text as people save it. Cells are trimmed, and `name` is what messages call the table. */
 export function parseTable(source: string, name: string, options: TableOptions = {}): Table {
-  const { required = [], unescape = false } = options;
+  const { required = [], oneOf = [], unescape = false } = options;
   // A file that was added to on another system has both kinds of line end.
-  const text = source.replace(/\r\n?/g, '\n');
-  const { separator, headerRow } = findLayout(text, required);
+  const text = source.replace(/\r\n?/g, '\n').replace(FENCED, '$1');
+  const { separator, headerRow } = findLayout(text, required, oneOf);
   const { data, errors } = Papa.parse<string[]>(text, { delimiter: separator, newline: '\n' });
   const header = data[headerRow];
   if (!header || isBlank(header)) throw new UserError('invalid', `${name} is empty.`);
@@ -35,12 +40,12 @@ export function parseTable(source: string, name: string, options: TableOptions =
   const columns = header.map(clean);
   const rows: string[][] = [];
   const rowNumbers: number[] = [];
-  const firstRow = headerRow + 1 + qualtricsRows(columns, data.slice(headerRow + 1, headerRow + 3));
-  for (let index = firstRow; index < data.length; index++) {
+  for (let index = endOfHeader(columns, data, headerRow) + 1; index < data.length; index++) {
     const cells = data[index]!;
     for (let at = 0; at < cells.length; at++) cells[at] = clean(cells[at]!);
     // Files that were joined together repeat their header.
     const repeatsHeader = columns.length > 1 && columns.every((column, at) => cells[at] === column);
+    if (repeatsHeader) index = endOfHeader(columns, data, index);
     if (repeatsHeader || isBlank(cells)) continue;
     rows.push(cells);
     rowNumbers.push(index + 1);

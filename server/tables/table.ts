@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import { UserError } from '../../shared/errors.ts';
 import { columnKey } from '../../shared/table-formats.ts';
 import { type DecimalMark, decimalMarkOf, isMissing, parseNumber } from './numbers.ts';
@@ -21,23 +22,25 @@ export class Table {
   readonly columns: readonly string[];
   readonly size: number;
   readonly #parts: TableParts;
+  /** By `columnKey`. A survey's export can have thousands of columns. */
+  readonly #positions: Map<string, number[]>;
 
   constructor(parts: TableParts) {
     this.#parts = parts;
     this.name = parts.name;
     this.columns = parts.columns;
     this.size = parts.rows.length;
+    this.#positions = group(parts.columns.keys(), (index) => columnKey(parts.columns[index]!));
   }
 
   has(column: string): boolean {
-    return this.columns.some((name) => columnKey(name) === columnKey(column));
+    return this.#positions.has(columnKey(column));
   }
 
   /** A column's position. An exact name wins over one that differs in case or spacing. */
   indexOf(column: string): number {
-    const positions = [...this.columns.keys()];
-    const exact = positions.filter((index) => this.columns[index] === column);
-    const alike = positions.filter((index) => columnKey(this.columns[index]!) === columnKey(column));
+    const alike = this.#positions.get(columnKey(column)) ?? [];
+    const exact = alike.filter((index) => this.columns[index] === column);
     const [found, another] = exact.length > 0 ? exact : alike;
     if (found === undefined) {
       const names = this.columns.filter(Boolean);
@@ -111,7 +114,9 @@ export class Table {
       for (const position of positions) {
         const cell = cells[position];
         const text = cell && rewrite(cell);
-        if (text !== cell) row = row.with(position, text!);
+        if (text === cell) continue;
+        if (row === cells) row = [...cells];
+        row[position] = text!;
       }
       return row;
     });

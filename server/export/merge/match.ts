@@ -44,17 +44,21 @@ export async function knownPeople(db: Queryable, { runs }: Cohort): Promise<Know
     });
 }
 
+/** The columns that could tie a row to one of these people, the surest first. */
+export function keyColumnsOf(everyone: KnownPerson[]): string[] {
+  const recruiters = [...new Set(everyone.map(({ platform }) => platform))].flatMap(
+    (name) => recruiterOf(name) ?? [],
+  );
+  return [...KEY_COLUMNS, ...recruiters.flatMap(({ id, aliases = [] }) => [id, ...aliases])];
+}
+
 /** Each matched row's person, by the row's index. Where there is doubt, nothing is matched. */
 export function matchRows(
   table: Table,
   everyone: KnownPerson[],
 ): { owners: Map<number, KnownPerson>; unmatched: Unmatched[] } {
   const indices = Array.from({ length: table.size }, (_, index) => index);
-  const recruiters = [...new Set(everyone.map(({ platform }) => platform))].flatMap(
-    (name) => recruiterOf(name) ?? [],
-  );
-  const candidates = [...KEY_COLUMNS, ...recruiters.flatMap(({ id, aliases = [] }) => [id, ...aliases])];
-  const keys = candidates
+  const keys = keyColumnsOf(everyone)
     .filter((column) => table.has(column))
     .map((column) => {
       const cells = table.texts(column);

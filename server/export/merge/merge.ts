@@ -13,7 +13,7 @@ import type { Table } from '../../tables/table.ts';
 import type { Cohort } from '../cohort.ts';
 import type { Field, FileInfo, Files } from '../files.ts';
 import type { Masker } from '../mask.ts';
-import { knownPeople, matchRows, type Unmatched } from './match.ts';
+import { keyColumnsOf, knownPeople, matchRows, type Unmatched } from './match.ts';
 import { identifiesPeople } from './private-columns.ts';
 
 /** A table, as CSV text. */
@@ -99,7 +99,7 @@ export async function mergeFiles(
 
   function merge({ name, text }: FileToMerge): MergeReport {
     const file = basename(name);
-    const whole = withoutPreviews(parseTable(text, name));
+    const whole = withoutPreviews(parseTable(text, name, { oneOf: keyColumnsOf(everyone) }));
     const { owners, unmatched } = matchRows(whole, everyone);
     if (owners.size === 0)
       throw new UserError(
