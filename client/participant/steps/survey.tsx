@@ -1,4 +1,4 @@
-import { type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { shownAmong } from '../../../shared/items/shown.ts';
 import type { SurveyView } from '../../../shared/steps/survey.ts';
 import { PlaybackContext, usePlayback } from '../media/playback.tsx';
@@ -9,9 +9,9 @@ import { useControls } from '../survey/items/index.ts';
 import { goToFirstFault } from '../survey/question.tsx';
 import { useDraft } from '../ui/draft.ts';
 import { Markdown } from '../ui/markdown.tsx';
-import { T, useLanguage } from '../ui/text.tsx';
+import { useLanguage } from '../ui/text.tsx';
 
-function Questions({ view, step }: StepProps<SurveyView>): ReactNode {
+export function Survey({ view, step }: StepProps<SurveyView>): ReactNode {
   const controls = useControls(view.items);
   const language = useLanguage();
   const [entries, setEntries] = useDraft<Entries>(`survey ${step.position}`, {});
@@ -52,18 +52,5 @@ function Questions({ view, step }: StepProps<SurveyView>): ReactNode {
       </PlaybackContext>
       {playback.notice}
     </StepForm>
-  );
-}
-
-export function Survey(props: StepProps<SurveyView>): ReactNode {
-  const loading = (
-    <p className="loading">
-      <T id="loading" />
-    </p>
-  );
-  return (
-    <Suspense fallback={loading}>
-      <Questions {...props} />
-    </Suspense>
   );
 }

@@ -12,6 +12,8 @@ export interface StepControls {
   resumed: boolean;
   /** How much longer the person must stay. */
   secondsLeft: number;
+  /** The countdown has run out. */
+  isTimeUp: boolean;
   /** Finishes the step. `attempt` tells how that went. */
   submit: (answer: unknown) => void;
   /** Notes the answer as it stands, to be sent if the countdown runs out. */
@@ -76,12 +78,14 @@ export function StepForm({
   entered = {},
   ...props
 }: ContinueProps & { children: ReactNode; entered?: unknown }): ReactNode {
-  useEffect(() => props.step.noteEntered(entered));
+  const { step } = props;
+  useEffect(() => step.noteEntered(entered));
+  // Someone who is offline when the time is up must not go on reading or answering.
   return (
     <div className="sheet">
-      {props.step.heading}
-      {children}
-      <Continue {...props} />
+      {step.heading}
+      {!step.isTimeUp && children}
+      <Continue {...props} onContinue={step.isTimeUp ? () => step.submit(entered) : props.onContinue} />
     </div>
   );
 }

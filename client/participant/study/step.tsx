@@ -1,17 +1,31 @@
-import { type ComponentType, type ReactNode, useContext, useEffect, useEffectEvent, useRef } from 'react';
+import {
+  type ComponentType,
+  type ReactNode,
+  Suspense,
+  useContext,
+  useEffect,
+  useEffectEvent,
+  useRef,
+} from 'react';
 import type { StepScreen } from '../../../shared/protocol.ts';
 import type { StepView } from '../../../shared/steps/index.ts';
 import { Consent } from '../steps/consent.tsx';
 import { useAttempt } from '../ui/attempt.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 import { Heading } from '../ui/shell.tsx';
-import { LookContext } from '../ui/text.tsx';
+import { LookContext, T } from '../ui/text.tsx';
 import type { Connection } from './connection.ts';
 import { useSeconds } from './countdown.tsx';
 import { afterConsent } from './load-views.ts';
 import type { StepControls, StepProps } from './step-form.tsx';
 
 type Props = { screen: StepScreen } & Pick<StepControls, 'resumed' | 'online'> & { connection: Connection };
+
+function SendAtOnce({ send }: { send: () => void }): ReactNode {
+  const sendNow = useEffectEvent(send);
+  useEffect(() => sendNow(), []);
+  return null;
+}
 
 /** Hands a step to the view of its kind. */
 export function Step({ screen, ...given }: Props): ReactNode {
@@ -30,6 +44,7 @@ export function Step({ screen, ...given }: Props): ReactNode {
     position,
     attempt,
     secondsLeft,
+    isTimeUp,
     heading: (
       <Heading hidden={!title}>
         <Markdown inline text={title ?? look.title} />
@@ -38,9 +53,16 @@ export function Step({ screen, ...given }: Props): ReactNode {
     submit: (answer) => void attempt.run(() => given.connection.request('answer', { position, answer })),
     noteEntered: (answer) => void (entered.current = answer),
   };
-  const submitEntered = useEffectEvent(() => step.submit(entered.current));
-  useEffect(() => {
-    if (isTimeUp && given.online) submitEntered();
-  }, [isTimeUp, given.online]);
-  return <View view={screen.step} step={step} />;
+  const loading = (
+    <p className="loading">
+      <T id="loading" />
+    </p>
+  );
+  // The answer is sent from inside the boundary, so only once the view has loaded and noted what was entered.
+  return (
+    <Suspense fallback={loading}>
+      <View view={screen.step} step={step} />
+      {isTimeUp && given.online && <SendAtOnce send={() => step.submit(entered.current)} />}
+    </Suspense>
+  );
 }
