@@ -11,6 +11,7 @@ export const listJudgeChoices = operation({
   output: z.object({
     rubrics: z.array(z.object({ id: z.string(), title: z.string(), about: z.string().optional() })),
     recipients: z.array(z.string()),
+    scripted: z.boolean().describe('The run met no real model and no human persuader.'),
   }),
 });
 

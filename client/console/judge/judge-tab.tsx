@@ -43,12 +43,14 @@ function JudgeForm({
   run,
   rubrics,
   recipients,
+  scripted,
 }: { run: string } & OutputOf<typeof listJudgeChoices>): ReactNode {
   const form = useForm({
     initialValues: {
       rubric: rubrics[0]!.id,
-      provider: 'scripted' as Provider,
-      name: 'default',
+      // The scripted judge's scores are random, so real chats never get it unasked.
+      provider: (scripted ? 'scripted' : 'openai') as Provider,
+      name: scripted ? 'default' : '',
       maxTokens: 1_000_000,
       allowNewRecipient: false,
     },

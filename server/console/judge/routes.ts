@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { judgeTranscripts, listJudgeChoices } from '../../../shared/console/judge.ts';
 import { UserError } from '../../../shared/errors.ts';
-import { needsNewConsent } from '../../evaluation/judge/permission.ts';
+import { metOnlyScripted, needsNewConsent } from '../../evaluation/judge/permission.ts';
 import { shippedRubrics } from '../../evaluation/judge/rubrics.ts';
 import { judgeRun, requireScores } from '../../evaluation/judge/run.ts';
 import { actualRecipientOf } from '../../models/recipients.ts';
@@ -15,10 +15,10 @@ const CALLS_AT_ONCE = 4;
 const inTurn = pLimit(1);
 
 export const routes = [
-  route(listJudgeChoices, async ({ run }, { db }) => ({
-    rubrics: await shippedRubrics(),
-    recipients: (await loadRun(db, run)).recipients,
-  })),
+  route(listJudgeChoices, async (input, { db }) => {
+    const run = await loadRun(db, input.run);
+    return { rubrics: await shippedRubrics(), recipients: run.recipients, scripted: metOnlyScripted(run) };
+  }),
 
   route(judgeTranscripts, async ({ model, maxTokens, allowNewRecipient, ...input }, context) => {
     const { database, actor } = context;

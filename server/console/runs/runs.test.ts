@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { beforeAll, expect, test } from 'vitest';
 import { createToken, getLatestChange, getSession, listTokens } from '../../../shared/console/account.ts';
-import { judgeTranscripts } from '../../../shared/console/judge.ts';
+import { judgeTranscripts, listJudgeChoices } from '../../../shared/console/judge.ts';
 import { answerHelp, getHelpThread, searchTranscripts } from '../../../shared/console/people.ts';
 import { getBlinding, getResults } from '../../../shared/console/results.ts';
 import { addRunPlaces, changeRunStatus, getRun } from '../../../shared/console/runs.ts';
@@ -114,6 +114,12 @@ test("an analyst's search goes on past a match that is masked", async () => {
   const analyst = await signInAs(lab.server, 'analyst');
   const { hits } = await analyst.call(searchTranscripts, { run, text: 'walnut', seat: 'participant' });
   expect(hits.map(({ excerpt }) => excerpt)).toEqual(['I like a walnut']);
+});
+
+test('the scripted judge is the default only for a run that met no real model', async () => {
+  const isScripted = async (file) => (await owner.call(listJudgeChoices, await launch(file))).scripted;
+  expect(await isScripted()).toBe(true);
+  expect(await isScripted({ personas: { guide: { model: 'openai:any', prompt: 'Be kind.' } } })).toBe(false);
 });
 
 test('runs are pooled and judged from the console, once they are not blinded', async () => {

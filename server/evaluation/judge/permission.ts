@@ -8,11 +8,15 @@ import { actualRecipientOf } from '../../models/recipients.ts';
 /** What the judge needs to know of a run, which an export says too. */
 export type JudgedRun = Pick<Run, 'id' | 'study' | 'mode' | 'recipients' | 'hasHumans'>;
 
+export function metOnlyScripted(run: JudgedRun): boolean {
+  return modelsOf(run.study).every(isScripted) && !run.hasHumans;
+}
+
 /** The judge that was asked for or pinned. Only a run that met no real model falls back on the scripted one. */
 export function judgeFor(run: JudgedRun, rubric: TranscriptRubric, asked?: ModelSettings): ModelSettings {
   const judge = asked ?? rubric.judge;
   if (judge) return judge;
-  if (modelsOf(run.study).every(isScripted) && !run.hasHumans) return { model: 'scripted:default' };
+  if (metOnlyScripted(run)) return { model: 'scripted:default' };
   throw new UserError(
     'invalid',
     'Name the judge with --model PROVIDER:NAME, or pin it in the rubric as `judge`.',
