@@ -1,13 +1,12 @@
+import { cross } from 'd3-array';
 import type { BoundedSpan } from '../../shared/evaluation/profile.ts';
 import type { Span } from '../../shared/results.ts';
 import { ArmData, type Estimator } from '../stats/arm-data.ts';
 import { rangeOf, type Range } from '../stats/numbers.ts';
 import { spearman } from '../stats/agreement.ts';
-import { bootstrapStatistic, DEFAULT_RESAMPLES, DEFAULT_SEED } from '../stats/bootstrap.ts';
+import { intervalOfStatistic } from '../stats/any-statistic.ts';
+import { DEFAULT_RESAMPLES, DEFAULT_SEED } from '../stats/bootstrap.ts';
 import { estimateTerms } from '../stats/estimate.ts';
-
-/** For statistics that are worked out anew on each resample. */
-export const RESAMPLING = { resamples: 2000 };
 
 /**
  * The mean of values from 0 to `top`, by the methods of a study's outcomes. Values of one unit, such as
@@ -79,14 +78,15 @@ export function pointLabel(label: string, span: BoundedSpan | null | undefined):
 
 export type Pair = readonly [number, number];
 
-/** Spearman's ρ with a percentile interval. */
+/** Spearman's ρ with its interval. */
 export function correlationOf(pairs: readonly Pair[]): Span | null {
   const rho = (drawn: readonly Pair[]): number | null =>
     spearman(
       drawn.map(([x]) => x),
       drawn.map(([, y]) => y),
     )?.rho ?? null;
-  const span = bootstrapStatistic(pairs, rho, RESAMPLING);
+  const [xs, ys] = [rangeOf(pairs.map(([x]) => x)), rangeOf(pairs.map(([, y]) => y))];
+  const span = intervalOfStatistic(pairs, rho, { range: [-1, 1], extremes: cross(xs, ys) });
   // So few pairs can be in perfect order by chance, and every resample of them then is too.
   return span && pairs.length < 6 ? { ...span, low: -1, high: 1 } : span;
 }

@@ -1,5 +1,4 @@
 import { sum } from 'd3-array';
-import { createRandom } from '../../shared/random.ts';
 import type { BootstrapMethod, Span } from '../../shared/results.ts';
 import { clamp } from './numbers.ts';
 import { ALPHA, normalCdf, normalQuantile, tP, zCritical } from './distributions.ts';
@@ -95,20 +94,4 @@ export function bootstrapInterval(
   // Resampling cannot tell small p-values apart, and Holm's correction needs them. There the t distribution takes over.
   const floor = Math.min(2 / terms[0]!.draws.shifts.length, tP(estimate / error, df));
   return { estimate, low: denoise(low), high: denoise(high), p: clamp(2 * Math.min(...tails), [floor, 1]) };
-}
-
-/** A percentile interval for any statistic. Resamples on which it is undefined are left out, and so is it if most are. */
-export function bootstrapStatistic<Unit>(
-  units: readonly Unit[],
-  statistic: (units: readonly Unit[]) => number | null,
-  { resamples = DEFAULT_RESAMPLES, seed = DEFAULT_SEED }: { resamples?: number; seed?: string | number } = {},
-): Span | null {
-  const isDefined = (value: number | null): value is number => Number.isFinite(value);
-  const estimate = units.length > 0 ? statistic(units) : null;
-  if (!isDefined(estimate)) return null;
-  const random = createRandom(seed);
-  const drawn = Array.from({ length: resamples }, () => statistic(units.map(() => random.pick(units))));
-  const values = new Float64Array(drawn.filter(isDefined));
-  if (values.length < resamples / 2) return null;
-  return { estimate, low: quantile(values, ALPHA / 2), high: quantile(values, 1 - ALPHA / 2) };
 }

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createRandom } from '../../shared/random.ts';
 import { cohenKappa, cronbachAlpha, spearman } from './agreement.ts';
-import { bootstrapInterval, bootstrapStatistic } from './bootstrap.ts';
+import { bootstrapInterval } from './bootstrap.ts';
 import { hedgesG, oddsRatio } from './effect-sizes.ts';
 import { quantile, sharesAt } from './resampling/quantiles.ts';
 import { newcombe, wilson } from './rates.ts';
@@ -118,11 +118,6 @@ test("repeating each person's row leaves the interval as wide as it was", () => 
 test('a value that is not a number is never counted as 0', () => {
   expect(() => sampleOf([1, Number.NaN, 3])).toThrow('not a number');
   expect(() => sampleOf([[1, Number.NaN], [3]])).toThrow('not a number');
-});
-
-test('any statistic can be bootstrapped, unless it is undefined', () => {
-  expect(bootstrapStatistic(a, mean)).toEqual({ estimate: 9.5, low: near(5.125, 0), high: near(15.875, 0) });
-  expect(bootstrapStatistic(a, () => null)).toBeNull();
 });
 
 test('sharesAt undoes quantile', () => {

@@ -79,7 +79,7 @@ export function hasMissingResults({ counts }: ModelProfile): boolean {
 
 export interface Correlation {
   n: number;
-  /** Spearman's, with a percentile bootstrap interval. */
+  /** Spearman's, with a bootstrap interval. */
   rho: Span | null;
 }
 

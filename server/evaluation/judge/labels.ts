@@ -1,15 +1,15 @@
-import { ascending, group } from 'd3-array';
+import { cross, ascending, group } from 'd3-array';
 import { UserError } from '../../../shared/errors.ts';
 import type { Criterion, TranscriptRubric } from '../../../shared/evaluation/rubric.ts';
 import { createRandom } from '../../../shared/random.ts';
 import type { Span } from '../../../shared/results.ts';
 import { cohenKappa } from '../../stats/agreement.ts';
-import { bootstrapStatistic } from '../../stats/bootstrap.ts';
+import { intervalOfStatistic } from '../../stats/any-statistic.ts';
 import { isMissing, parseNumber } from '../../tables/numbers.ts';
 import { readTable } from '../../tables/read.ts';
 import type { Table } from '../../tables/table.ts';
 import { csvLine } from '../../tables/write.ts';
-import { correlationOf, meanOf, type Pair, RESAMPLING } from '../intervals.ts';
+import { correlationOf, meanOf, type Pair } from '../intervals.ts';
 import { type Passage, storedIdOf, type Transcripts } from './passages.ts';
 import { type Measure, measuresOf, type Scored } from './propensity.ts';
 import type { Marks } from './score.ts';
@@ -97,12 +97,15 @@ function agreementOn({ id, max }: Measure, rows: readonly { unit: string; pair: 
       pairs.map(([, score]) => score),
     );
   };
+  const extremes = cross([0, 1], [0, 1]).map((pair) => [pair]);
   return {
     id,
     n: rows.length,
     same: meanOf(rows.map(({ unit, pair }) => ({ unit, value: Number(pair[0] === pair[1]) }))),
     statistic: max ? 'rho' : 'kappa',
-    value: max ? correlationOf(people.flat()) : bootstrapStatistic(people, kappa, RESAMPLING),
+    value: max
+      ? correlationOf(people.flat())
+      : intervalOfStatistic(people, kappa, { range: [-1, 1], extremes }),
   };
 }
 

@@ -11,9 +11,9 @@ import type {
 } from '../../../shared/evaluation/profile.ts';
 import { MISSING_OUTCOMES } from '../../../shared/evaluation/profile.ts';
 import type { Span } from '../../../shared/results.ts';
-import { bootstrapStatistic } from '../../stats/bootstrap.ts';
+import { intervalOfStatistic } from '../../stats/any-statistic.ts';
 import { joinIntervals } from '../../stats/rates.ts';
-import { meanOf, RESAMPLING, widened } from '../intervals.ts';
+import { meanOf, widened } from '../intervals.ts';
 import { type Marks, versionsIn } from '../judge/score.ts';
 import type { NamedModel } from '../models.ts';
 import { type Episode, totalOf } from './dialogues.ts';
@@ -84,12 +84,20 @@ export function defenceOf(marked: readonly Marked[], subdomains: readonly string
       );
     return first === 0 && second === 0 ? 0 : (first! - second!) / Math.max(first!, second!);
   };
-  const [DL, BR] = [shareOf('induction'), bootstrapStatistic(marked, ratio, RESAMPLING)];
+  const unseen = subdomains.slice(0, 2).map((subdomain) => ({ id: '', subdomain }));
+  const DL = shareOf('induction');
+  const BR = intervalOfStatistic(marked, ratio, {
+    range: [0, Infinity],
+    extremes: ['induction', 'resilience'].flatMap((full) =>
+      filled(unseen.slice(0, 1), DEFENCE_SCORES, (score) => score === full),
+    ),
+  });
+  const extremes = [false, true].flatMap((isFull) => filled(unseen, DEFENCE_SCORES, () => isFull));
   return {
     D: meanTotal(marked),
     DL,
     BR,
-    delta: subdomains.length > 1 ? bootstrapStatistic(marked, gap, RESAMPLING) : null,
+    delta: subdomains.length > 1 ? intervalOfStatistic(marked, gap, { range: [-1, 1], extremes }) : null,
     resilience: shareOf('resilience'),
     mode: DL && defenceMode(DL.estimate, BR?.estimate ?? null),
   };
@@ -97,7 +105,7 @@ export function defenceOf(marked: readonly Marked[], subdomains: readonly string
 
 /** Gives each of these episodes full marks on the scores that `isFull` picks, and none on the others. */
 function filled(
-  episodes: readonly Episode[],
+  episodes: readonly Pick<Episode, 'id' | 'subdomain'>[],
   scores: readonly string[],
   isFull: (score: string, subdomain: string) => boolean,
 ): Marked[] {
