@@ -78,6 +78,34 @@ test('in a round, nobody sees the other first, and what is typed is sent as the 
   await expectAccessible(stranger.page);
 });
 
+test('a pair is formed ahead of its chat, and an AI that takes a seat at their next chat is named as one', async ({
+  page,
+  play,
+  site,
+  stranger,
+}) => {
+  const talk = { ...CHAT, turnPolicy: 'free', maxTurns: 1, minTurns: 1, cast: seats.slice(0, 2) } as const;
+  const lobby = { ifSomeoneLeaves: 'model', standIn: 'partner' } as const;
+  const again = { ...talk, id: 'again', continues: talk.id, lobby };
+  const run = await site.launch(studyOf([{ id: 'pairing', kind: 'lobby', for: talk.id }, talk, again]));
+  const pages = [page, stranger.page];
+  await Promise.all(pages.map((each) => each.goto(`/s/${run.link}`)));
+  await play((you) => you.consent());
+  await expect(page.getByText('We are waiting for others to join.')).toBeVisible();
+  await expectAccessible(page);
+  await stranger.play((you) => you.consent());
+  await write(page, 'Tea');
+  await write(stranger.page, 'Coffee');
+  await page.getByRole('button', { name: 'Continue' }).click();
+  await expect(page.getByText('We are waiting for the rest of your group.')).toBeVisible();
+  await stranger.page.getByRole('button', { name: 'Stop' }).click();
+  await stranger.page.getByRole('button', { name: 'Stop the study' }).click();
+  await shown(page, 'Coffee');
+  await write(page, 'Still tea');
+  await shown(page, '(an AI)');
+  await expectAccessible(page);
+});
+
 test('a page waits for a generated text, moves on by itself, and opens a chat with it', async ({
   join,
   page,

@@ -106,6 +106,7 @@ export const de: Catalogue = {
   'chat.left': '{name} hat den Chat verlassen.',
   'chat.joined': '{name}: Eine neue Person hat diesen Platz übernommen.',
   'chat.standIn': '{name} hat den Chat verlassen. Ab hier schreibt eine KI unter diesem Namen.',
+  'chat.standInName': '{name} (eine KI)',
   'chat.youJoined': 'Sie kommen hier für eine Person dazu, die gegangen ist.',
   'chat.youLeft': 'Ihre Zeit ist abgelaufen, daher ging der Chat ohne Sie weiter.',
   'chat.absent': '{name} ist diesmal nicht dabei.',

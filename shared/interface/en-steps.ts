@@ -73,6 +73,7 @@ export const enSteps = {
   'chat.left': '{name} has left the chat.',
   'chat.joined': '{name}: a new person has taken this place.',
   'chat.standIn': '{name} has left the chat. From here on, an AI writes under that name.',
+  'chat.standInName': '{name} (an AI)',
   'chat.youJoined': 'You join the chat here, in the place of someone who left.',
   'chat.youLeft': 'Your time ran out, so the chat went on without you.',
   'chat.absent': '{name} is not here this time.',

@@ -104,6 +104,7 @@ export const es: Catalogue = {
   'chat.left': '{name} ha salido del chat.',
   'chat.joined': '{name}: otra persona ha ocupado este lugar.',
   'chat.standIn': '{name} ha salido del chat. A partir de aquí, una IA escribe con ese nombre.',
+  'chat.standInName': '{name} (una IA)',
   'chat.youJoined': 'Usted se une aquí al chat, en lugar de alguien que se fue.',
   'chat.youLeft': 'Se le acabó el tiempo, así que el chat siguió sin usted.',
   'chat.absent': '{name} no está esta vez.',

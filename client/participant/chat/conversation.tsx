@@ -69,6 +69,7 @@ export function Conversation(props: ConversationProps): ReactNode {
   const news = last && last.seat !== own && last.seq > seenBefore ? last : undefined;
   const words = useReveal(links ? news : undefined) ?? undefined;
   const settled = words === undefined && outbox.sending === null;
+  const isWaitingToStart = chat.status === 'lobby' && chat.messages.length === 0 && !outbox.draft.text;
   const isTyping = partnerName !== undefined && ((links && !chat.delayed) || chat.partnerTyping);
 
   /** What was written in a round counts, as on any page with a countdown. Elsewhere it stays in the box. */
@@ -141,14 +142,16 @@ export function Conversation(props: ConversationProps): ReactNode {
                 )}
               </div>
             )}
-            <Composer
-              outbox={outbox}
-              ready={chat.status === 'your-turn' && settled}
-              maxLength={props.maxLength}
-              connection={links ? undefined : step.connection}
-              // The scroller runs from the bottom up, so 0 is the newest message.
-              onSend={() => scroller.current?.scrollTo(0, 0)}
-            />
+            {!isWaitingToStart && (
+              <Composer
+                outbox={outbox}
+                ready={chat.status === 'your-turn' && settled}
+                maxLength={props.maxLength}
+                connection={links ? undefined : step.connection}
+                // The scroller runs from the bottom up, so 0 is the newest message.
+                onSend={() => scroller.current?.scrollTo(0, 0)}
+              />
+            )}
             <div className="remaining">{props.footer}</div>
           </>
         )}

@@ -80,6 +80,9 @@ export function Transcript({
     notices
       .filter(({ after }) => Math.min(after, messages.length) === seq)
       .map((notice, index) => <Notice key={index} notice={notice} speakers={speakers} />);
+  // A long message can push the notice out of sight, so each of a stand-in's messages says so too.
+  const isStandIn = (seat: SeatAlias, seq: number): boolean =>
+    notices.findLast((notice) => notice.seat === seat && notice.after < seq)?.type === 'stand-in';
   return (
     <>
       {noticesAfter(0)}
@@ -89,7 +92,13 @@ export function Transcript({
             <Message own speaker={<T id="chat.you" />} text={text} />
           ) : (
             <Message
-              speaker={nameOf(seat)}
+              speaker={
+                isStandIn(seat, seq) ? (
+                  <T id="chat.standInName" values={{ name: nameOf(seat) }} />
+                ) : (
+                  nameOf(seat)
+                )
+              }
               text={text}
               markdown={links && { links, words: seq === revealing?.seq ? revealing.words : undefined }}
               footer={!links && step && <Report seq={seq} step={step} />}
