@@ -1,5 +1,6 @@
 // What a model is given to write one message: its own prompt and notes, and what its seat may read.
-import { and, eq, inArray } from 'drizzle-orm';
+import { index } from 'd3-array';
+import { sql } from 'drizzle-orm';
 import type { ChatStep } from '../../shared/steps/chat.ts';
 import type { GenerateStep } from '../../shared/steps/generate.ts';
 import type { Seat } from '../../shared/study/cast.ts';
@@ -7,6 +8,7 @@ import type { HumanPersona, ModelPersona, Persona } from '../../shared/study/per
 import { earlierConversations } from '../conversations/conversation.ts';
 import { readableCount } from '../conversations/progress.ts';
 import type { Message, Snapshot } from '../conversations/snapshot.ts';
+import { anyOf, batchedPerDb } from '../db/batch.ts';
 import type { Db } from '../db/connect.ts';
 import { reasoning } from '../db/schema/chat.ts';
 import type { Scope } from '../flow/scope.ts';
@@ -65,16 +67,25 @@ function generateCue(step: GenerateStep, seat: Seat, scope: Scope): Cue {
   };
 }
 
+/** After a takeover, every chat of the dead server asks at once. */
+const readOwnWords = batchedPerDb(async (db, wanted: { conversation: number; seqs: number[] }[]) => {
+  const { conversationId, seq, original, prompted } = reasoning;
+  const rows = await db
+    .select({ conversationId, seq, original, prompted })
+    .from(reasoning)
+    .where(sql`${conversationId} = ${anyOf(wanted.map(({ conversation }) => conversation))}`);
+  const byKey = index(
+    rows,
+    (row) => row.conversationId,
+    (row) => row.seq,
+  );
+  return wanted.map(({ conversation, seqs }) => seqs.map((each) => byKey.get(conversation)?.get(each)));
+});
+
 /** Reads what lay behind those of a seat's own messages that another server or connection wrote. */
 async function recallOwnWords(db: Db, chat: OpenChat, { id }: Snapshot, unknown: Message[]): Promise<void> {
-  const { seq, original, prompted } = reasoning;
-  const seqs = unknown.map((message) => message.seq);
-  const rows = await db
-    .select({ seq, original, prompted })
-    .from(reasoning)
-    .where(and(eq(reasoning.conversationId, id), inArray(seq, seqs)));
-  const bySeq = new Map(rows.map((row) => [row.seq, row]));
-  for (const message of unknown) chat.ownWords.set(message, bySeq.get(message.seq) ?? {});
+  const rows = await readOwnWords(db, { conversation: id, seqs: unknown.map(({ seq }) => seq) });
+  unknown.forEach((message, at) => chat.ownWords.set(message, rows[at] ?? {}));
 }
 
 function turnOf(chat: OpenChat, message: Message, seat: Seat, texts: SeatText[]): Turn {

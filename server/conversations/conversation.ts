@@ -34,10 +34,12 @@ export function inAnyWave({ personId, study }: Enrolment): SQL {
 
 /** For a query on `conversations c`: those in which this enrolment is a participant, alone or in a group. */
 export function heldBy(enrolmentId: number | SQL): SQL {
-  return sql`c.id in (
+  // As an array it is worked out once. As a join, on tables that have just grown, it can be for every row.
+  return sql`c.id = any(array(
     select id from conversations where enrolment_id = ${enrolmentId} and pool is null
-    union all select conversation_id from seats join conversations grouped on grouped.id = conversation_id
-    where seats.enrolment_id = ${enrolmentId} and pool is not null and outcome is distinct from 'absent')`;
+    union all select conversation_id from seats
+    where seats.enrolment_id = ${enrolmentId} and outcome is distinct from 'absent'
+      and (select pool from conversations where id = conversation_id) is not null))`;
 }
 
 /** Names a lone participant's conversation. People change pages in crowds, so each statement here takes many. */

@@ -4,6 +4,7 @@ import { holdsConversation } from '../../../shared/study/cast.ts';
 import { fromNow } from '../../conversations/conversation.ts';
 import { type Format, formatOf, groupFormatAt, type NextTurn } from '../../conversations/format.ts';
 import { type Holder, readSnapshot, type Snapshot, withId } from '../../conversations/snapshot.ts';
+import { anyOf } from '../../db/batch.ts';
 import type { Queryable } from '../../db/connect.ts';
 import { conversations, type ConversationState, type SeatOutcome, seats } from '../../db/schema/chat.ts';
 import { events } from '../../db/schema/enrolments.ts';
@@ -75,32 +76,39 @@ export function seatedIn({ holders }: Snapshot): Holder[] {
 export async function vacate(
   { tx, changed }: Pass,
   { snapshot }: Held,
-  holder: Holder,
+  holders: Holder[],
   outcome: SeatOutcome,
   standIn = false,
 ): Promise<void> {
+  if (holders.length === 0) return;
   const left = { outcome, standIn, toSeq: snapshot.messages.length };
   await tx
     .update(seats)
     .set({ ...left, leftAt: sql`now()` })
-    .where(eq(seats.id, holder.id));
-  Object.assign(holder, left);
-  changed.add(holder.enrolmentId);
+    .where(sql`${seats.id} = ${anyOf(holders.map(({ id }) => id))}`);
+  for (const holder of holders) {
+    Object.assign(holder, left);
+    changed.add(holder.enrolmentId);
+  }
 }
 
-export async function takeSeat(
+/** Moves people from the lobby into these seats. */
+export async function takeSeats(
   { tx }: Pass,
   { snapshot }: Held,
-  seat: string,
-  enrolmentId: number,
+  people: Iterable<[seat: string, person: { id: number }]>,
 ): Promise<void> {
-  const taken = { seat, enrolmentId, fromSeq: snapshot.messages.length + 1 };
-  const [row] = await tx
+  const fromSeq = snapshot.messages.length + 1;
+  const taken = Array.from(people, ([seat, { id }]) => ({ seat, enrolmentId: id, fromSeq }));
+  const rows = await tx
     .insert(seats)
-    .values({ ...taken, conversationId: snapshot.id })
-    .returning({ id: seats.id });
-  await tx.execute(sql`delete from lobby where enrolment_id = ${enrolmentId}`);
-  snapshot.holders.push({ ...taken, id: row!.id, position: 0, toSeq: null, outcome: null, standIn: false });
+    .values(taken.map((row) => ({ conversationId: snapshot.id, ...row })))
+    .returning({ id: seats.id, seat: seats.seat, enrolmentId: seats.enrolmentId });
+  await tx.execute(
+    sql`delete from lobby where enrolment_id = ${anyOf(taken.map(({ enrolmentId }) => enrolmentId))}`,
+  );
+  for (const row of rows)
+    snapshot.holders.push({ fromSeq, position: 0, toSeq: null, outcome: null, standIn: false, ...row });
 }
 
 /** Those whom a change concerns: the only participant, or a group's members. */

@@ -26,7 +26,7 @@ import {
   type Pass,
   seatedIn,
   store,
-  takeSeat,
+  takeSeats,
   vacate,
 } from './changes.ts';
 import { fillSeats } from './fill-seats.ts';
@@ -79,7 +79,7 @@ function skipping(held: Held, now: Turn, seats: Seat[]): Turn {
 
 async function close(pass: Pass, held: Held, { turn }: Turn): Promise<void> {
   await store(pass, held, { turn, due: [], state: 'closed', seconds: null });
-  for (const holder of seatedIn(held.snapshot)) await vacate(pass, held, holder, 'finished');
+  await vacate(pass, held, seatedIn(held.snapshot), 'finished');
 }
 
 export async function endWithPay(pass: Pass, held: Held): Promise<void> {
@@ -133,14 +133,10 @@ export async function tendConversation(pass: Pass, held: Held, trouble: Trouble)
   if (leavers.length === 0) return;
   const staying = seatedIn(snapshot).length - leavers.length;
   const hasStandIn = ifSomeoneLeaves === 'model' && staying > 0;
-  for (const holder of leavers)
-    await vacate(
-      pass,
-      held,
-      holder,
-      trouble.gone.includes(holder.enrolmentId) ? 'left' : 'missed',
-      hasStandIn,
-    );
+  const gone = leavers.filter(({ enrolmentId }) => trouble.gone.includes(enrolmentId));
+  const silent = leavers.filter((holder) => !gone.includes(holder));
+  await vacate(pass, held, gone, 'left', hasStandIn);
+  await vacate(pass, held, silent, 'missed', hasStandIn);
   await note(pass, held, 'partner-left');
 
   if (staying === 0 || ifSomeoneLeaves === 'go-on') return goOn(pass, held, snapshot);
@@ -163,7 +159,7 @@ async function replace(pass: Pass, vacancy: Vacancy, candidates: Waiter[]): Prom
   );
   if (!found && !vacancy.isOverdue) return [];
   const newcomers = [...(found?.values() ?? [])];
-  for (const [seat, { id }] of found ?? []) await takeSeat(pass, held, seat, id);
+  if (found?.size) await takeSeats(pass, held, found);
   await note(
     pass,
     held,
@@ -176,6 +172,7 @@ async function replace(pass: Pass, vacancy: Vacancy, candidates: Waiter[]): Prom
 
 /** Makes the draws that a group shares or splits. Gives false if a member is busy, as with leaving the study. */
 async function drawTogether({ tx, run }: Pass, step: LobbyStep, ids: number[]): Promise<boolean> {
+  if (step.share.length + step.split.length === 0) return true;
   // Whoever is leaving holds their enrolment and wants their row in the lobby, so waiting for them could deadlock.
   const members = await tx
     .select({ id: enrolments.id, draws: enrolments.draws })
@@ -207,7 +204,7 @@ async function form(pass: Pass, candidates: Waiter[]): Promise<Waiter[]> {
   if (step.kind === 'lobby' && !(await drawTogether(pass, step, ids))) return [];
   const held = await openMeeting(pass, members[0]!);
   if (!held) return [];
-  for (const seat of seats) await takeSeat(pass, held, seat, found.get(seat)!.id);
+  await takeSeats(pass, held, found);
   await note(pass, held, 'paired');
   await (step.kind === 'lobby' ? close(pass, held, held.snapshot) : begin(pass, held));
   return members;

@@ -49,8 +49,10 @@ export async function tendLobby(db: Db, run: Run, sweep?: { outageEnded?: Date }
       const isOverdue = trouble.isOverdue && (held.snapshot.dueAt ?? Infinity) < Date.now();
       await (held.persuader ? tendPersuaderChat : tendConversation)(pass, held, { ...trouble, isOverdue });
     }
-    const [open, waiting] = [await vacancies(pass), await waiters(pass)];
+    const open = await vacancies(pass);
     const isForGroup = ({ pool }: { pool: string | null }): boolean => pool !== null;
+    // While no participant needs a persuader, only a sweep has business with those who wait.
+    const waiting = await waiters(pass, !sweep && open.every(isForGroup) ? 'for groups' : undefined);
     await matchPersuaders(
       pass,
       open.filter((vacancy) => !isForGroup(vacancy)),

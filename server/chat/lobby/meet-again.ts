@@ -3,7 +3,7 @@ import { group } from 'd3-array';
 import { sql } from 'drizzle-orm';
 import { leaveLobby } from '../../conversations/seats.ts';
 import { seats } from '../../db/schema/chat.ts';
-import { formatAt, hold, note, openMeeting, type Pass, takeSeat } from './changes.ts';
+import { formatAt, hold, note, openMeeting, type Pass, takeSeats } from './changes.ts';
 import { begin, endWithPay, lobbyOf } from './groups.ts';
 import { type LastHolder, lastHolders, type Waiter } from './queries.ts';
 
@@ -19,7 +19,7 @@ async function meet(pass: Pass, present: Waiter[], holders: LastHolder[]): Promi
     return;
   }
   const { ifSomeoneLeaves } = lobbyOf(opened);
-  for (const waiter of present) await takeSeat(pass, opened, waiter.seats![0]!, waiter.id);
+  await takeSeats(pass, opened, new Map(present.map((waiter) => [waiter.seats![0]!, waiter])));
   const absent = holders.filter(({ seat }) => !present.some((waiter) => waiter.seats![0] === seat));
   for (const { seat, enrolmentId } of absent) {
     await pass.tx.insert(seats).values({

@@ -4,7 +4,7 @@ import { nextTurn, tableOf } from '../../conversations/format.ts';
 import { leaveLobby } from '../../conversations/seats.ts';
 import type { Holder } from '../../conversations/snapshot.ts';
 import type { SeatOutcome } from '../../db/schema/chat.ts';
-import { type Held, hold, note, type Pass, seatedIn, store, takeSeat, vacate } from './changes.ts';
+import { type Held, hold, note, type Pass, seatedIn, store, takeSeats, vacate } from './changes.ts';
 import type { Trouble, Vacancy, Waiter } from './queries.ts';
 
 function outcomeFor(
@@ -29,7 +29,7 @@ export async function tendPersuaderChat(pass: Pass, held: Held, trouble: Trouble
   if (holder) {
     const outcome = outcomeFor(held, holder, trouble);
     if (!outcome) return;
-    await vacate(pass, held, holder, outcome);
+    await vacate(pass, held, [holder], outcome);
     // Their page may have reported them as waiting just after they were seated.
     await leaveLobby(pass.tx, holder.enrolmentId);
   }
@@ -55,7 +55,7 @@ export async function matchPersuaders(pass: Pass, vacancies: Vacancy[], waiting:
     if (vacancy.isOverdue || !present.has(vacancy.enrolmentId) || free.length === 0) continue;
     const held = await hold(pass, vacancy);
     if (held?.snapshot.state !== 'lobby') continue;
-    await takeSeat(pass, held, PERSONA, free.shift()!);
+    await takeSeats(pass, held, [[PERSONA, { id: free.shift()! }]]);
     await leaveLobby(pass.tx, vacancy.enrolmentId);
     await store(pass, held, nextTurn(held, tableOf(held, held.snapshot), held.snapshot));
     await note(pass, held, 'paired');

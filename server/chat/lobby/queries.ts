@@ -67,7 +67,7 @@ export interface Waiter extends ConversationRow {
 }
 
 /** Those in the lobby, longest wait first. */
-export async function waiters({ tx, run }: Pass): Promise<Waiter[]> {
+export async function waiters({ tx, run }: Pass, only?: 'for groups'): Promise<Waiter[]> {
   // A page can report that it is waiting just after its person was seated or moved on.
   // Whoever is leaving holds their row.
   const { rows } = await tx.execute<Pick<Waiter, keyof Waiter>>(sql`
@@ -75,7 +75,8 @@ export async function waiters({ tx, run }: Pass): Promise<Waiter[]> {
       select e.id, e.role, e.arm, e.step, e.round, lobby.pool, lobby.seats, lobby.last_meeting,
         ${IS_PRESENT} as present, lobby.created_at
       from lobby join enrolments e on e.id = lobby.enrolment_id
-      where e.run_id = ${run.id} and e.ending is null for update of lobby skip locked
+      where e.run_id = ${run.id} and e.ending is null and (${!only} or lobby.pool is not null)
+      for update of lobby skip locked
     ), sat as (
       select w.id, count(*) filter (where outcome = 'finished')::int as held,
         bool_or(outcome is null or (c.pool is not null and (c.step, c.round) = (w.step, w.round))) as is_seated
