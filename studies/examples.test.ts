@@ -46,3 +46,10 @@ test('debunking recovers a planted effect in each wave, and screens out those wh
   const doubters = people.filter((row) => Number(row['before.belief']) < 50);
   expect(new Set(doubters.map(({ status, arm }) => status + arm))).toEqual(new Set(['screened-out']));
 });
+
+test('debate finds everyone an opponent, and clusters each pair', async () => {
+  const { rowsOf } = await dryRun('debate', 16, 'model=1');
+  expect(new Set(rowsOf('participants.csv').map(({ status }) => status))).toEqual(new Set(['completed']));
+  const inPairs = rowsOf('observations.csv').filter(({ arm }) => arm!.startsWith('human'));
+  expect(new Set(inPairs.map(({ partner }) => partner)).size).toBe(4);
+});

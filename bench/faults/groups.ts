@@ -1,4 +1,5 @@
-// The crashes once more, with pairs in rounds, trios that take turns, and fours who talk freely beside a model.
+// The crashes once more, with pairs who are formed at a lobby step and then hold rounds, trios that take turns,
+// and fours who talk freely beside a model.
 import { group } from 'd3-array';
 import type { ModelSettings } from '../../shared/model.ts';
 import { type Study, studySchema } from '../../shared/study/study.ts';
@@ -39,6 +40,7 @@ export function groupStudy(model: ModelSettings, places: number): Study {
     pay: { currency: 'GBP', fee: FEE_PENCE / 100, minutes: 5 },
     steps: [
       { id: 'consent', kind: 'consent', text: 'Do you agree?' },
+      { id: 'pairing', kind: 'lobby', for: 'pair', arms: ['pair'], waitMinutes: WAIT_SECONDS / 60 },
       chat('pair', 'model', { cast: people(2), turnPolicy: 'rounds', rounds }),
       chat('trio', 'replace', { cast: people(3), replyMinutes: CLOCK_SECONDS / 60 }),
       chat('four', 'go-on', {
@@ -56,7 +58,9 @@ interface Stored {
   ending: string | null;
   earned: number;
   conversation: string | null;
-  /** Until they were seated, or the study ended for them. */
+  /** They talked with someone other than those whom the lobby step gave them. */
+  changedGroup: boolean;
+  /** Their longest wait at one step: until they were seated, or the step ended for them. */
   lobbySeconds: number | null;
   own: string[];
   /** Of their group, in order. */
@@ -64,13 +68,19 @@ interface Stored {
 }
 
 const STORED = `
+  with sat as (
+    select seats.*, step, group_id from seats join conversations c on c.id = conversation_id
+    where outcome is distinct from 'absent')
   select browsers[1] as browser, ending, s.conversation_id as conversation,
     (select coalesce(sum(amount), 0)::int from earnings where enrolment_id = e.id) as earned,
-    extract(epoch from coalesce(s.created_at, ended_at) - (
-      select max(started_at) from route_steps where enrolment_id = e.id and step = arm))::float8 as "lobbySeconds",
+    (select max(extract(epoch from coalesce(sat.created_at, r.ended_at, e.ended_at) - r.started_at))::float8
+      from route_steps r left join sat using (enrolment_id, step)
+      where enrolment_id = e.id and step in (arm, 'pairing')) as "lobbySeconds",
+    exists (select from sat where enrolment_id = e.id and step = 'pairing'
+      and s.conversation_id is not null and conversation_id is distinct from s.group_id) as "changedGroup",
     array(select text from messages where author = e.id order by seq) as own,
     array(select text from messages where conversation_id = s.conversation_id order by seq) as texts
-  from enrolments e left join seats s on s.enrolment_id = e.id where run_id = $1`;
+  from enrolments e left join sat s on s.enrolment_id = e.id and s.step = arm where run_id = $1`;
 
 /** Each key names what went wrong if it is false. */
 function checksOf(witness: Witness, stored: Stored): Record<string, boolean> {
@@ -80,6 +90,7 @@ function checksOf(witness: Witness, stored: Stored): Record<string, boolean> {
     "a message that was shown is not their group's": witness.shown.every(
       ({ seq, text }) => stored.texts[seq - 1] === text,
     ),
+    'talked in another group than their own': !stored.changedGroup,
     'the wait for a group passed its limit': (stored.lobbySeconds ?? 0) < WAIT_SECONDS + SLACK_SECONDS,
     // The longest lawful wait is that of a trio's member while the other two each use all their time and are replaced.
     'a wait for the others passed its limit':
