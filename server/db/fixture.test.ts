@@ -13,7 +13,8 @@ test('a database that an earlier version made opens whole after all migrations',
   const database = await connectTo(await createBlankDatabase(), { migrate: false });
   onTestFinished(database.close);
   await restore(database.pool, FIXTURE.backup);
-  expect(await rowCountsOf(database.pool)).toMatchObject(record.rows);
+  const { turnaways, ...unrenamed } = record.rows;
+  expect(await rowCountsOf(database.pool)).toMatchObject({ ...unrenamed, not_enrolled: turnaways });
 
   const run = await findRun(database.db, FIXTURE.study);
   const { results } = await exportRun(database, run, { out: scratchFolder(), actor: 'test' });

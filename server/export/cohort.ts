@@ -3,7 +3,7 @@ import { and, asc, count, eq, inArray, min, sql } from 'drizzle-orm';
 import type { RunCost, RunFacts, TakenLook } from '../../shared/dataset.ts';
 import { UserError } from '../../shared/errors.ts';
 import type { Queryable } from '../db/connect.ts';
-import { runs, turnaways } from '../db/schema/runs.ts';
+import { runs, notEnrolled } from '../db/schema/runs.ts';
 import { recruitingRuns } from '../runs/blinding.ts';
 import { hasLooks, looksAt } from '../runs/looks.ts';
 import { type Run, runFrom, type RunRow } from '../runs/run.ts';
@@ -83,11 +83,11 @@ export async function blindingFactsOf(
 export async function factsOf(db: Queryable, cohort: Cohort): Promise<RunFacts> {
   const { recruiting, unblindedAt } = await blindingFactsOf(db, cohort);
   const turned = await db
-    .select({ run: turnaways.runId, reason: turnaways.reason, people: count() })
-    .from(turnaways)
-    .where(inArray(turnaways.runId, idsOf(cohort.runs.filter(({ wave }) => wave === 1))))
-    .groupBy(turnaways.runId, turnaways.reason)
-    .orderBy(turnaways.reason);
+    .select({ run: notEnrolled.runId, reason: notEnrolled.reason, people: count() })
+    .from(notEnrolled)
+    .where(inArray(notEnrolled.runId, idsOf(cohort.runs.filter(({ wave }) => wave === 1))))
+    .groupBy(notEnrolled.runId, notEnrolled.reason)
+    .orderBy(notEnrolled.reason);
   const byReason = (rows: typeof turned): RunFacts['turnedAway'] =>
     Object.fromEntries(
       rollup(

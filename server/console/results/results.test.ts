@@ -103,7 +103,7 @@ test('an analysis is kept until someone joins, answers, acts or is erased, or th
     `update answers set value = '[]' where enrolment_id in (${person})`,
     `delete from conversations where enrolment_id in (${person})`,
     `update enrolments set erased_at = now() where run_id = $1`,
-    `insert into turnaways values ($1, 'someone', 'full')`,
+    `insert into not_enrolled values ($1, 'someone', 'full')`,
     `update runs set status = 'closed' where id = $1`,
   ]) {
     await lab.rows(change, run.id);

@@ -16,7 +16,7 @@ export async function stampOf(db: Db, { study, mode }: Run): Promise<string> {
   const ofPeople = sql`enrolment_id in (select id from enrolments where ${inRuns})`;
   const parts = [
     sql`(select string_agg(seed || xmin::text, ' ' order by id) from runs where ${ofStudy})`,
-    ...['enrolments', 'turnaways'].map((table) => versionsOf(table, inRuns)),
+    ...['enrolments', 'not_enrolled'].map((table) => versionsOf(table, inRuns)),
     ...['route_steps', 'answers', 'events', 'conversations', 'seats'].map((table) =>
       versionsOf(table, ofPeople),
     ),

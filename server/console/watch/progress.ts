@@ -5,7 +5,7 @@ import { placesOf } from '../../../shared/study/outline.ts';
 import type { Audience } from '../../chat/audience.ts';
 import type { Db } from '../../db/connect.ts';
 import { enrolments } from '../../db/schema/enrolments.ts';
-import { turnaways } from '../../db/schema/runs.ts';
+import { notEnrolled } from '../../db/schema/runs.ts';
 import type { Run } from '../../runs/run.ts';
 import { type Headcount, progressOf, type RunProgress } from '../../runs/status.ts';
 import { isAmong } from '../people/list.ts';
@@ -48,9 +48,9 @@ export async function watchProgress(
     countOnline(db, run, audience),
     recentModels(db, run.id),
     db
-      .select({ reason: turnaways.reason, people: count() })
-      .from(turnaways)
-      .where(eq(turnaways.runId, run.id))
+      .select({ reason: notEnrolled.reason, people: count() })
+      .from(notEnrolled)
+      .where(eq(notEnrolled.runId, run.id))
       .groupBy(sql`1`),
   ]);
   const { headcounts, spend, places } = progress;

@@ -75,8 +75,8 @@ export const strata = pgTable(
 );
 
 /** People who clicked but did not enrol. `visitor` only keeps one browser from counting twice. */
-export const turnaways = pgTable(
-  'turnaways',
+export const notEnrolled = pgTable(
+  'not_enrolled',
   { runId: runId(), visitor: text().notNull(), reason: text().$type<NotEnrolledReason>().notNull() },
   (row) => [primaryKey({ columns: [row.runId, row.visitor] })],
 );

@@ -68,7 +68,7 @@ async function detach(tx: Queryable, runIds: string[], personIds: number[]): Pro
   );
   await tx.execute(sql`
     delete from people where id = any(${ofPeople}) and not exists (select from enrolments where person_id = people.id)`);
-  await tx.execute(sql`update turnaways set visitor = gen_random_uuid() where run_id = any(${ofRuns})`);
+  await tx.execute(sql`update not_enrolled set visitor = gen_random_uuid() where run_id = any(${ofRuns})`);
 }
 
 export interface Removal {

@@ -154,7 +154,7 @@ test('declining stores nothing but a count', async () => {
     debrief: null,
   });
   expect(await enrolled(run)).toEqual([]);
-  expect(await lab.rows('select reason from turnaways where run_id = $1', run.id)).toEqual([
+  expect(await lab.rows('select reason from not_enrolled where run_id = $1', run.id)).toEqual([
     { reason: 'no-consent' },
   ]);
 });

@@ -4,7 +4,7 @@ import { UserError } from '../../../shared/errors.ts';
 import { requirementOf } from '../../../shared/study/outline.ts';
 import type { Db } from '../../db/connect.ts';
 import { type Enrolment, enrolments } from '../../db/schema/enrolments.ts';
-import { turnaways } from '../../db/schema/runs.ts';
+import { notEnrolled } from '../../db/schema/runs.ts';
 import { restrictionsOf } from '../../runs/restrictions.ts';
 import { linkValuesOf } from '../host/link.ts';
 import { checkIdentity } from './identity.ts';
@@ -84,7 +84,7 @@ export async function countNotEnrolled(
 ): Promise<void> {
   if (role !== 'participant') return;
   await db
-    .insert(turnaways)
+    .insert(notEnrolled)
     .values({ runId: run.id, visitor: browser, reason })
-    .onConflictDoUpdate({ target: [turnaways.runId, turnaways.visitor], set: { reason } });
+    .onConflictDoUpdate({ target: [notEnrolled.runId, notEnrolled.visitor], set: { reason } });
 }

@@ -81,7 +81,7 @@ const admit = batchedPerDb(async (db, applicants: Applicant[]) => {
       on conflict (platform, external_id) do update set arrivals = people.arrivals || excluded.arrivals
       returning id, platform, external_id as "externalId"
     ), forgotten as (
-      delete from turnaways using chosen where run_id = "runId" and visitor = browser
+      delete from not_enrolled using chosen where run_id = "runId" and visitor = browser
     ), enrolled as (
       insert into enrolments (person_id, run_id, study, wave, role, pseudonym, arm, stratum, assigned_at, draws,
         step, browsers, link_proof, origin, erase_secret, consent_version, link, from_host)
