@@ -1,6 +1,7 @@
 import { sum } from 'd3-array';
 import type { ImportedSurvey } from '../../shared/console/qualtrics.ts';
 import { UserError } from '../../shared/errors.ts';
+import { RESERVED_IDS } from '../../shared/study/checks/steps.ts';
 import { studySchema, type StudyFile } from '../../shared/study/study.ts';
 import { placeholdersIn, stringsIn } from '../../shared/study/template.ts';
 import { MAX_YAML_MEGABYTES } from '../files/yaml.ts';
@@ -15,19 +16,7 @@ import { parseQsf, type Survey } from './qsf.ts';
 import { beyondRepair, repair } from './repair.ts';
 import { studyText } from './study-text.ts';
 
-const RESERVED_STEPS = [
-  'consent',
-  'debrief',
-  'study',
-  'pay',
-  'arm',
-  'item',
-  'target',
-  'flags',
-  'scales',
-  'link',
-  'media',
-];
+const RESERVED_STEPS = ['consent', 'debrief', ...RESERVED_IDS, 'link', 'media'];
 const MAX_REPAIRS = 10;
 const MAX_MARKED_NAMES = 300;
 /** The places of a study, which the researcher will set for herself. */

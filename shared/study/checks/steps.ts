@@ -9,7 +9,7 @@ import type { Study } from '../study.ts';
 import { suggest } from '../suggest.ts';
 
 /** Names that placeholders and measures already use before the dot. */
-const RESERVED_IDS = ['study', 'pay', 'arm', 'item', 'target', 'flags', 'scales'];
+export const RESERVED_IDS = ['study', 'pay', 'arm', 'item', 'target', 'flags', 'scales'];
 
 function checkRepeat({ bank, sample, swap }: RepeatStep, report: Report): void {
   if (sample > bank.length) report(['sample'], `The bank has only ${bank.length} items.`, 'Lower `sample`.');
