@@ -53,7 +53,7 @@ export function consentScreen({ run, role }: Visitor): StepScreen & { step: Cons
 }
 
 /** What someone sees who has no enrolment: the consent form, or why they cannot join. */
-export function doorPage(visitor: Visitor, obstacle?: NotEnrolledReason | 'paused' | 'busy'): Page {
+export function entryPage(visitor: Visitor, obstacle?: NotEnrolledReason | 'paused' | 'busy'): Page {
   const { run, arrival } = visitor;
   if (!obstacle) return pageWith(run, consentScreen(visitor));
   if (obstacle === 'paused') return pageWith(run, { type: 'paused', opensAt: opensAt(visitor) });

@@ -8,11 +8,11 @@ import type { Value } from '../../shared/study/primitives.ts';
 import { conditionsOn } from '../../shared/study/references.ts';
 import type { Db } from '../db/connect.ts';
 import type { Enrolment } from '../db/schema/enrolments.ts';
+import { loadVisitor } from '../flow/admission/visitor.ts';
 import { contextAt, loadEnrolment } from '../flow/context.ts';
 import { scopeOf } from '../flow/scope.ts';
 import type { Simulator } from '../flow/steps/behaviour.ts';
 import { behaviourOf } from '../flow/steps/index.ts';
-import { meet } from '../flow/admission/visitor.ts';
 import { instanceAt, type Run } from '../runs/run.ts';
 import { digest } from '../secrets.ts';
 import { Browser } from './browser.ts';
@@ -161,7 +161,7 @@ export class Person {
     };
     this.#enrolment = this.#enrolment
       ? await loadEnrolment(db, this.#enrolment.id)
-      : (await meet(db, caller)).history.find(({ runId }) => runId === run.id);
+      : (await loadVisitor(db, caller)).history.find(({ runId }) => runId === run.id);
   }
 
   async #scope(instance: StepInstance): Promise<ReturnType<typeof scopeOf>> {

@@ -17,10 +17,10 @@ import { enrol } from '../flow/admission/enrol.ts';
 import { markActive, recordEvent } from '../flow/events.ts';
 import { addHelpMessage } from '../flow/help.ts';
 import { CONSENT_BY_HOST, hostTookConsent } from '../flow/host/link.ts';
-import { consentScreen, doorPage, enrolmentPage } from '../flow/page.ts';
+import { consentScreen, entryPage, enrolmentPage } from '../flow/page.ts';
 import { payIfStopped } from '../flow/pay-if-stopped.ts';
 import { switchTimersOff } from '../flow/route/timers.ts';
-import { type Caller, meet, type Visitor } from '../flow/admission/visitor.ts';
+import { type Caller, loadVisitor, type Visitor } from '../flow/admission/visitor.ts';
 import { mustWait } from '../runs/restrictions.ts';
 import { loadRun, type Run } from '../runs/run.ts';
 
@@ -49,7 +49,7 @@ export class Session {
       throw new UserError('invalid', 'One connection serves one link.');
     this.#caller = { link, device, ...this.#browser };
     if (this.#enrolled) return this.#show(await loadEnrolment(db, this.#enrolled.id));
-    const visitor = await meet(db, this.#caller);
+    const visitor = await loadVisitor(db, this.#caller);
     const page = (await this.#resumeOrTurnAway(visitor)) ?? (await this.#formOrQueue(visitor, hasForm));
     if (reconnected && page.help) await recordEvent(db, this.#me().id, 'reconnect');
     return page;
@@ -144,13 +144,13 @@ export class Session {
     if (enrolment) return this.#show(enrolment);
     const obstacle = await obstacleFor(db, visitor);
     if (obstacle && obstacle !== 'paused') await countNotEnrolled(db, visitor, obstacle);
-    return obstacle && doorPage(visitor, obstacle);
+    return obstacle && entryPage(visitor, obstacle);
   }
 
   async #formOrQueue(visitor: Visitor, hasForm = false): Promise<Page> {
     const waits =
       !hasForm && visitor.role === 'participant' && (await mustWait(this.#services.db, visitor.run));
-    if (waits || !hostTookConsent(visitor)) return doorPage(visitor, waits ? 'busy' : undefined);
+    if (waits || !hostTookConsent(visitor)) return entryPage(visitor, waits ? 'busy' : undefined);
     const enrolment = await enrol(this.#services.db, visitor, CONSENT_BY_HOST);
     return enrolment ? this.#show(enrolment) : this.open({ link: visitor.link, device: visitor.device });
   }
@@ -159,12 +159,12 @@ export class Session {
     const { db } = this.#services;
     if (!this.#caller) throw new UserError('out-of-turn', 'Open the study first.');
     const { agree, version } = parseRequest(consentAnswerSchema, answer);
-    const visitor = await meet(db, this.#caller);
+    const visitor = await loadVisitor(db, this.#caller);
     const page = await this.#resumeOrTurnAway(visitor);
     if (page) return page;
     if (!agree) {
       await countNotEnrolled(db, visitor, 'no-consent');
-      return doorPage(visitor, 'no-consent');
+      return entryPage(visitor, 'no-consent');
     }
     if (version !== consentScreen(visitor).step.version)
       throw new UserError('conflict', 'The consent form has changed. Please read it again.');

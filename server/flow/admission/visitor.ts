@@ -47,7 +47,7 @@ export async function runBehind(db: Db, code: string): Promise<Run | undefined> 
 }
 
 /** Works out who has opened which link. It only reads. */
-export async function meet(db: Db, caller: Caller): Promise<Visitor> {
+export async function loadVisitor(db: Db, caller: Caller): Promise<Visitor> {
   const [, code = '', search = ''] = /^\/s\/(\w+)\/?(?:\?([^#]*))?/.exec(caller.link) ?? [];
   const latest = await latestRunAt(db, code);
   if (!latest)
