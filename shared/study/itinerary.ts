@@ -20,14 +20,8 @@ export interface Track {
   arm: string | null;
 }
 
-/** By a block's id, the ids of its steps that were drawn for a person, in their order. */
-export type BlockOrders = (blockId: string) => string[] | undefined;
-
-/**
- * The step instances that a track may hold, in order. What a person really met is their stored route.
- * The steps of a block that were not drawn follow those that were.
- */
-export function itineraryOf(study: Study, { wave, role, arm }: Track, orderOf?: BlockOrders): StepInstance[] {
+/** The step instances that a track may hold, in the order of the file. What a person really met is their stored route. */
+export function itineraryOf(study: Study, { wave, role, arm }: Track): StepInstance[] {
   const onTrack = new Map<Entry, PlacedStep>(
     outlineOf(study)
       .filter((placed) => placed.wave === wave && placed.role === role)
@@ -38,12 +32,7 @@ export function itineraryOf(study: Study, { wave, role, arm }: Track, orderOf?: 
     if (entry.kind === 'repeat') {
       return range(entry.sample).flatMap((each) => entry.steps.flatMap((step) => unroll(step, each)));
     }
-    if (entry.kind === 'block') {
-      const drawn = (orderOf?.(entry.id) ?? []).flatMap(
-        (id) => entry.steps.find((step) => step.id === id) ?? [],
-      );
-      return [...new Set([...drawn, ...entry.steps])].flatMap((step) => unroll(step, round));
-    }
+    if (entry.kind === 'block') return entry.steps.flatMap((step) => unroll(step, round));
     const placed = onTrack.get(entry);
     return placed ? [{ ...placed, round }] : [];
   }
@@ -66,7 +55,7 @@ export function differsByArm(study: Study, placed: PlacedStep): boolean {
 }
 
 /** Where a step may come in someone's itinerary, at the earliest and at the latest. A random block moves it. */
-export function spanOf(itinerary: StepInstance[], { step, groups }: PlacedStep): [number, number] {
+function spanOf(itinerary: StepInstance[], { step, groups }: PlacedStep): [number, number] {
   const block = groups.find(isRandomBlock);
   const isIn = (other: StepInstance): boolean => (block ? other.groups.includes(block) : other.step === step);
   return [itinerary.findIndex(isIn), itinerary.findLastIndex(isIn)];
