@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@playwright/test';
+import type { Site } from '../site/site.ts';
 import { studyOf } from '../site/studies.ts';
 import { expectAccessible, test } from './fixtures.ts';
 
@@ -9,7 +10,7 @@ const QUESTIONS = [
 ] as const;
 const AFTER = { id: 'after', kind: 'text', text: 'The page after.' } as const;
 
-async function lastAnswers(site) {
+async function lastAnswers(site: Site) {
   const { rows } = await site.database.pool.query(
     `select value from answers where step = 'ask' order by enrolment_id desc limit 1`,
   );
@@ -33,7 +34,7 @@ test('what was typed is kept when the page is opened again after its time, altho
   join,
   site,
 }) => {
-  const hours = { id: 'day', type: 'sum', text: 'Hours?', total: 24, options: ['Sleep', 'Work'] };
+  const hours = { id: 'day', type: 'sum' as const, text: 'Hours?', total: 24, options: ['Sleep', 'Work'] };
   await join(studyOf([{ id: 'ask', kind: 'survey', items: [QUESTIONS[0], hours], maxSeconds: 90 }, AFTER]));
   await page.getByRole('textbox', { name: 'Why?' }).fill('Before I left');
   const link = page.url();

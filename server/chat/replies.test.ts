@@ -110,7 +110,9 @@ test('a server that cannot renew a lease in time does not take the turn from its
   await lab.rows(`
     create function expire() returns trigger language plpgsql as 'begin new.deadline = now(); return new; end';
     create trigger expire before update on conversations for each row when (new.state = 'owed') execute function expire()`);
-  onTestFinished(async () => void (await lab.rows('drop function expire cascade')));
+  onTestFinished(async () => {
+    await lab.rows('drop function expire cascade');
+  });
   await person.waitForTurn();
   expect([person.messages.at(-1)!.text, model.requests.length]).toEqual(['Slowly.', 2]);
 });

@@ -122,10 +122,10 @@ test('strangers get 40 guesses an hour, while a known browser and a sign-in link
   for (let guess = 0; guess < 42; guess++) {
     // As if the guesses came 5 seconds apart.
     await lab.rows(`delete from sign_in_tries where key like 'slow%'`);
-    if (guess === 20) expect(await signIn(stranger(), PASSWORD)).toBe(200);
+    if (guess === 20) statuses.push(await signIn(stranger(), PASSWORD));
     statuses.push(await signIn(stranger(), 'a wrong guess'));
   }
-  expect(statuses).toEqual([...Array(40).fill(400), 429, 429]);
+  expect(statuses).toEqual([...Array(20).fill(400), 200, ...Array(20).fill(400), 429, 429]);
   expect(await signIn(victim, PASSWORD)).toBe(200);
   const back = await use(await recoveryLink(lab.db, lab.server.origin, victim.email));
   expect(await whoIs(back)).toMatchObject({ email: victim.email });
