@@ -36,5 +36,5 @@ test('a bank can be uploaded as a large workbook', async ({ page, site }) => {
     .setInputFiles({ name: 'claims.xlsx', mimeType: 'application/octet-stream', buffer });
   await expect(page.getByText('900 items, with the columns id, claim')).toBeVisible();
   await expect(page.getByText('All changes saved')).toBeVisible();
-  await expect(page.getByText('to mend')).toBeHidden();
+  await expect(page.getByText(/things? to fix/)).toBeHidden();
 });

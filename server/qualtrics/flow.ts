@@ -68,7 +68,7 @@ function reportEnding({ differences }: Context, { Options }: FlowElement): void 
   if (!['', 'DefaultMessage'].includes(Options.SurveyTermination))
     differences.addCommon(
       FLOW,
-      'The redirects and messages at its ends were left out. Set recruit.redirects if you need them.',
+      'The redirects and messages of its End of Survey elements were left out. Set recruit.redirects if you need them.',
     );
 }
 

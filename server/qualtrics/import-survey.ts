@@ -58,9 +58,9 @@ function reportSurvey(context: Context, inFlow: Set<string>): void {
   report('Write the consent form and the debrief, or move them here from the pages that hold them.');
   report('Fonts, colours, sizes and layout were left out. Underlined text is bold.');
   if (BackButton) report('People cannot go back to an earlier page.');
-  if (Header || Footer) report('Its header and footer were left out.');
+  if (Header || Footer) report('The header and footer were left out.');
   if (!['', 'DefaultMessage'].includes(SurveyTermination))
-    report('Its closing redirect or message was left out.');
+    report('The redirect or message after the last page was left out.');
   if (!languageOf(survey)) report(`Its language "${survey.language}" is not known. Set language.`);
   if (!arms.weights().isExact) report("The arms' weights only come near to the randomisers' chances.");
   for (const quota of survey.quotas)

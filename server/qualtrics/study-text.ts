@@ -18,7 +18,7 @@ export function studyText(study: StudyFile, differences: Difference[]): string {
   const document = new Document(study, { aliasDuplicateObjects: false });
   document.commentBefore = [
     ' Imported from Qualtrics. Each difference below is marked in a text with FIXME, which stops a launch.',
-    ' Mend it or accept it, and delete the mark.',
+    ' Fix it or accept it, and delete the mark.',
     ...differences.map((difference) => ` - ${describeDifference(difference)}`),
   ].join('\n');
 
