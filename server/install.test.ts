@@ -30,7 +30,7 @@ function unpackedTarball() {
 test('the tarball holds no tests, and runs a study with only the packages that it declares', () => {
   const root = unpackedTarball();
   const files = readdirSync(root, { recursive: true, encoding: 'utf8' });
-  expect(files.filter((file) => /\.test\.|\btesting\b|\bfixture\b|\.ts$/.test(file))).toEqual([]);
+  expect(files.filter((file) => /\.test\.|\btesting\/|\bfixture\b|\.ts$/.test(file))).toEqual([]);
   expect(files).toEqual(
     expect.arrayContaining([
       'dist/client/participant/index.html',

@@ -163,7 +163,9 @@ export async function restore(
       await setSequences(client, header);
       await applyMigrations(client, migrations);
       await holdPayments(client, header);
-      await client.query(header.tables.map(({ name }) => `analyze ${qualified(name)}`).join(';'));
+      // A migration may have renamed the backup's tables, or filled new ones.
+      const tables = await listTables(client);
+      await client.query(tables.map(({ name }) => `analyze ${qualified(name)}`).join(';'));
       return { tables: header.tables.length, rows };
     });
   } catch (error) {
