@@ -113,7 +113,7 @@ function intervalSentences(
     'mid-p':
       'Rates in arms of three or four people, and differences between rates that the binomial distribution did not confirm, have mid-p intervals.',
     'wilson-bound':
-      "Where nearly everyone in an arm gave the same answer, a t interval was widened by the Wilson bound on the share of people who might differ, times the distance to the scale's end, or failing that to the most extreme value seen.",
+      "Where an arm had very few people, or nearly all of them gave the same answer, a t interval was widened by the Wilson bound on the share of people who might differ, times the distance to the scale's end, or failing that to the most extreme value seen.",
     t: 'Where there were too few different values for a bootstrap, we used a t interval.',
     'cluster-t': `Where people shared the same ${shared} or were in several arms, we used a t interval with jackknife errors clustered by person and ${shared}.`,
   };

@@ -193,7 +193,7 @@ export function estimateTerms(
     return result(
       'wilson-bound',
       joined(terms, estimate, alpha, (arm) => boundedOf(arm, ends)),
-      `Nearly everyone in an arm gave the same answer, so the usual interval would be too narrow. This one allows for other people who might answer at ${where}.`,
+      `An arm has very few people, or nearly all of them gave the same answer, so the usual interval would be too narrow. This one allows for other people who might answer at ${where}.`,
     );
   }
   const tied = sharedPeople || terms.some(({ arm }) => arm.hasClusters);

@@ -69,7 +69,7 @@ test.each([
   [{ 'kind: debrief': 'kind: text' }, 'has no debrief.'],
   [{ '[0, 5,': '[25, 5,' }, '25 is more than the bonus.'],
   [{ 'bonus: 20': 'bonus: 20.001' }, 'cannot be paid in GBP.'],
-  [{ 'minTurns: 5': 'minTurns: 50' }, '`minTurns` is above `maxTurns`.'],
+  [{ 'minTurns: 5': 'minTurns: 50' }, '`minTurns` is above `maxTurns`. It is 50. Set it to '],
   [{ 'Ask.': 'Ask for {{gift.amount}}.' }, '{{gift.amount}} cannot be filled here'],
   [{ 'think: true': 'apiKey: sk-123' }, 'There is no setting "apiKey".'],
   [{ 'id: trial': 'id: trial\nid: twice' }, 'trial.yaml:2:1: Map keys must be unique.'],

@@ -217,7 +217,12 @@ export const chat = defineStep({
     });
     if (lobby && (lobby.ifSomeoneLeaves === 'model') !== (lobby.standIn !== undefined))
       report(['lobby'], '`ifSomeoneLeaves: model` and `standIn` go together.', 'Give both, or neither.');
-    if (minTurns > maxTurns) report(['minTurns'], '`minTurns` is above `maxTurns`.', 'Lower it.');
+    if (minTurns > maxTurns)
+      report(
+        ['minTurns'],
+        '`minTurns` is above `maxTurns`.',
+        `It is ${minTurns}. Set it to ${maxTurns} or less.`,
+      );
     if (action && allowCode) {
       report(
         ['allowCode'],

@@ -122,7 +122,11 @@ export class Adjustment {
       return low === null || high === null ? undefined : { interval: { estimate, low, high, p }, why };
     };
     if (terms.some(({ arm }) => arm.isSparse && arm.hasTies))
-      return around(terms, this.#estimator, 'nearly everyone in an arm gave the same answer');
+      return around(
+        terms,
+        this.#estimator,
+        'an arm has very few people, or nearly all of them gave the same answer',
+      );
     if (terms.some(({ arm }) => arm.hasClusters) || !this.#isSkewed(terms)) return undefined;
     return around(
       terms.map(({ arm, weight }) => ({ arm: this.#residualsOf(arm), weight })),
