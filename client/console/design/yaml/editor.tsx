@@ -1,6 +1,6 @@
 import { autocompletion, type CompletionSource } from '@codemirror/autocomplete';
 import { yaml } from '@codemirror/lang-yaml';
-import { type Diagnostic, lintGutter, setDiagnostics } from '@codemirror/lint';
+import { type Diagnostic, linter, lintGutter, setDiagnostics } from '@codemirror/lint';
 import { EditorView } from '@codemirror/view';
 import { useComputedColorScheme } from '@mantine/core';
 import CodeMirror from '@uiw/react-codemirror';
@@ -17,6 +17,8 @@ interface Props {
   /** A new object moves the cursor to its line. */
   goTo: { line: number } | undefined;
 }
+
+const SETUP = { autocompletion: false, highlightActiveLine: false, foldGutter: false };
 
 const LOOK = EditorView.theme({
   '&': { fontSize: '12.5px' },
@@ -47,6 +49,8 @@ export default function Editor({ source, onChange, faults, schema, goTo }: Props
   const extensions = useMemo(
     () => [
       yaml(),
+      // Without a linter of its own, the editor drops its underlines whenever it is configured again.
+      linter(null),
       lintGutter(),
       autocompletion({ override: schema ? [completeFrom(schema)] : [] }),
       EditorView.lineWrapping,
@@ -63,7 +67,7 @@ export default function Editor({ source, onChange, faults, schema, goTo }: Props
           faults.map((fault) => diagnosticOf(view, fault)),
         ),
       );
-  }, [view, faults, extensions]);
+  }, [view, faults]);
   useEffect(() => {
     if (!view || !goTo) return;
     const { from } = lineOf(view, goTo.line);
@@ -79,7 +83,7 @@ export default function Editor({ source, onChange, faults, schema, goTo }: Props
       extensions={extensions}
       theme={useComputedColorScheme()}
       height="max(24rem, 100dvh - 15rem)"
-      basicSetup={{ autocompletion: false, highlightActiveLine: false, foldGutter: false }}
+      basicSetup={SETUP}
       indentWithTab={false}
     />
   );
