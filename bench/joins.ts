@@ -39,6 +39,8 @@ export const command = new Command('joins')
   .option('--people <n>', 'in each burst', wholeNumber(2, 5000), 200)
   .addOption(besideOption())
   .action(async ({ people, beside = 'floor' }: { people: number; beside?: Subject }) => {
+    // Otherwise whichever server came first would wait while the load generator's own code is compiled.
+    await withRig('floor', (rig) => bursts(rig.origin, people));
     for (const subject of ['product', beside] as const) {
       await withRig(subject, async (rig) => {
         const link = subject === 'floor' ? rig.origin : await rig.launch(joinStudy());
