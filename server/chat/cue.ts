@@ -111,7 +111,7 @@ const alreadyRead = new WeakMap<Seat, Turn[]>();
 async function turnsFor(db: Db, chat: OpenChat, seat: Seat, texts: SeatText[]): Promise<Turn[]> {
   const { snapshot, history } = chat;
   // In a group, an erasure can blank what has been read.
-  const turns = chat.isGroup ? [] : (alreadyRead.get(seat) ?? []).slice();
+  let turns = (!chat.isGroup && alreadyRead.get(seat)) || [];
   let known = turns.length;
   for (const part of [...history, snapshot]) {
     const readable =
@@ -120,10 +120,8 @@ async function turnsFor(db: Db, chat: OpenChat, seat: Seat, texts: SeatText[]): 
     known = Math.max(0, known - readable);
     const unknown = fresh.filter((message) => message.seat === seat.id && !chat.ownWords.has(message));
     if (unknown.length > 0) await recallOwnWords(db, chat, part, unknown);
-    for (const message of fresh) {
-      turns.push(turnOf(chat, message, seat, texts));
-      chat.ownWords.delete(message);
-    }
+    turns = turns.concat(fresh.map((message) => turnOf(chat, message, seat, texts)));
+    for (const message of fresh) chat.ownWords.delete(message);
   }
   alreadyRead.set(seat, turns);
   return turns;
