@@ -2,8 +2,9 @@ import { eq, sql } from 'drizzle-orm';
 import { UserError } from '../../shared/errors.ts';
 import type { Debrief } from '../../shared/steps/debrief.ts';
 import type { StepInstance } from '../../shared/study/itinerary.ts';
-import { anyOf, batchedPerDb } from '../db/batch.ts';
+import { batchedPerDb } from '../db/batch.ts';
 import type { Queryable } from '../db/connect.ts';
+import { prepared } from '../db/prepared.ts';
 import { type Enrolment, enrolments } from '../db/schema/enrolments.ts';
 import { instanceAt, type Run } from '../runs/run.ts';
 import { debriefFor } from './debrief.ts';
@@ -12,11 +13,15 @@ import { scopeOf } from './scope.ts';
 import type { StepContext } from './steps/behaviour.ts';
 import { isTimeUp } from './route/timers.ts';
 
-const readEnrolment = batchedPerDb(async (db, ids: number[]) => {
-  const rows = await db
+const enrolmentsWithIds = prepared((db) =>
+  db
     .select()
     .from(enrolments)
-    .where(sql`${enrolments.id} = ${anyOf(ids)}`);
+    .where(sql`${enrolments.id} = any(${sql.placeholder('ids')})`),
+);
+
+const readEnrolment = batchedPerDb(async (db, ids: number[]) => {
+  const rows = await enrolmentsWithIds(db).execute({ ids });
   const byId = new Map(rows.map((row) => [row.id, row]));
   return ids.map((id) => byId.get(id));
 });

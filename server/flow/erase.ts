@@ -13,7 +13,7 @@ import {
   routeSteps,
 } from '../db/schema/enrolments.ts';
 import { gifts } from '../db/schema/ledgers.ts';
-import { isKnownAs } from '../recruit/ids.ts';
+import { isStoredAs, storedForms } from '../recruit/ids.ts';
 import { forgetKept } from '../recruit/kept.ts';
 import { audit } from '../runs/audit.ts';
 import { loadRun, type Run } from '../runs/run.ts';
@@ -88,7 +88,10 @@ export async function findPerson(db: Db, study: string, name: string): Promise<E
     .from(enrolments)
     .innerJoin(people, eq(people.id, enrolments.personId))
     .where(
-      and(eq(enrolments.study, study), or(eq(enrolments.pseudonym, name.toLowerCase()), isKnownAs([name]))),
+      and(
+        eq(enrolments.study, study),
+        or(eq(enrolments.pseudonym, name.toLowerCase()), isStoredAs(storedForms(name))),
+      ),
     );
   const exact = alike.filter(({ id }) => id === name);
   const found = exact.length > 0 ? exact : alike;

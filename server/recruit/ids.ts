@@ -1,4 +1,4 @@
-import { type SQL, sql } from 'drizzle-orm';
+import { type Placeholder, type SQL, sql } from 'drizzle-orm';
 import { people } from '../db/schema/enrolments.ts';
 import { sha256 } from '../secrets.ts';
 
@@ -15,7 +15,7 @@ export function storedForms(id: string): string[] {
   return [id.toLowerCase(), erasedForm(id)];
 }
 
-/** The condition that a row of `people` is known by one of these ids. */
-export function isKnownAs(ids: string[]): SQL {
-  return sql`lower(${people.externalId}) = any(${sql.param(ids.flatMap(storedForms))})`;
+/** The condition that a row of `people` has one of these `storedForms`. */
+export function isStoredAs(forms: string[] | Placeholder): SQL {
+  return sql`lower(${people.externalId}) = any(${sql.param(forms)})`;
 }

@@ -3,6 +3,7 @@
 import { and, eq, isNull, type SQL, sql } from 'drizzle-orm';
 import type { ModelSettings } from '../../shared/model.ts';
 import type { Db, Queryable } from '../db/connect.ts';
+import { prepared } from '../db/prepared.ts';
 import { modelFailures, modelOutages } from '../db/schema/monitoring.ts';
 import type { FailureCause } from '../models/failure.ts';
 import { remedyFor } from '../models/probe.ts';
@@ -84,12 +85,12 @@ export async function noteModelFailure(
 }
 
 /** The outages that have not ended: a run's, or those of all runs. */
-export function openOutages(db: Queryable, run?: Run): Promise<Outage[]> {
-  return db
-    .select()
-    .from(modelOutages)
-    .where(and(isNull(modelOutages.endedAt), run && eq(modelOutages.runId, run.id)))
-    .orderBy(modelOutages.id);
+const allOpen = prepared((db) =>
+  db.select().from(modelOutages).where(isNull(modelOutages.endedAt)).orderBy(modelOutages.id),
+);
+
+export async function openOutages(db: Queryable, run?: Run): Promise<Outage[]> {
+  return (await allOpen(db).execute()).filter(({ runId }) => !run || runId === run.id);
 }
 
 /** A failure in the last minutes that no answer has followed may be the first of an outage. */

@@ -1,9 +1,10 @@
-import { and, gt, inArray, type SQL, sql } from 'drizzle-orm';
+import { gt, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import { memoize } from '../../shared/memoize.ts';
 import { isScripted } from '../../shared/model.ts';
 import { castOf, holdsConversation, isParticipant, mostCalls } from '../../shared/study/cast.ts';
 import { modelsOf, personasInUse } from '../../shared/study/speakers.ts';
 import type { Db, Queryable } from '../db/connect.ts';
+import { prepared } from '../db/prepared.ts';
 import { rateLimits } from '../db/schema/monitoring.ts';
 import { accountOf, extendWait, takeNewWaits } from '../models/rate-limit.ts';
 import type { Run } from './run.ts';
@@ -43,13 +44,20 @@ const accountsOf = memoize(({ study }: Run) =>
   modelsOf(study).flatMap((model) => (isScripted(model) ? [] : accountOf(model))),
 );
 
-/** The limits that slow this run's admission now. */
-function slowing(run: Run): SQL {
-  return and(inArray(rateLimits.account, accountsOf(run)), gt(rateLimits.slowUntil, sql`now()`))!;
+/** The limits that slow admission now, for a run with these accounts. */
+function slowing(accounts: string[] | Placeholder): SQL {
+  return sql`${rateLimits.account} = any(${sql.param(accounts)}) and ${rateLimits.slowUntil} > now()`;
 }
 
+const slowedAccounts = prepared((db) =>
+  db
+    .select({ account: rateLimits.account })
+    .from(rateLimits)
+    .where(slowing(sql.placeholder('accounts'))),
+);
+
 export async function isSlowed(db: Queryable, run: Run): Promise<boolean> {
-  return run.mode === 'live' && (await db.$count(rateLimits, slowing(run))) > 0;
+  return run.mode === 'live' && (await slowedAccounts(db).execute({ accounts: accountsOf(run) })).length > 0;
 }
 
 /** The most calls that the average participant can need. */
@@ -72,9 +80,9 @@ export async function takeTurnToJoin(db: Db, run: Run): Promise<boolean> {
     with turns as (
       update rate_limits
       set next_admission_at = least(slow_until, ${inMs(sql`ms_per_call * ${callsPerPerson(run)}`)})
-      where ${slowing(run)} and greatest(wait_until, next_admission_at) <= now()
+      where ${slowing(accountsOf(run))} and greatest(wait_until, next_admission_at) <= now()
       returning account
     )
-    select where (select count(*) from turns) = (select count(*) from rate_limits where ${slowing(run)})`);
+    select where (select count(*) from turns) = (select count(*) from rate_limits where ${slowing(accountsOf(run))})`);
   return rows.length > 0;
 }

@@ -1,5 +1,6 @@
 import { eq, sql } from 'drizzle-orm';
 import type { Queryable } from '../db/connect.ts';
+import { prepared } from '../db/prepared.ts';
 import { spending } from '../db/schema/calls.ts';
 import type { Run } from './run.ts';
 
@@ -13,9 +14,8 @@ export interface Spend {
 export const OVER_BUDGET =
   'The run has reached its spending limit, so nobody new is admitted. To go on, raise the limit and launch the study again.';
 
-/** What has been spent on models under one budget: a run's id, or an evaluation's. Erased calls count. */
-export async function spendOf(db: Queryable, budget: string): Promise<Spend> {
-  const [spend] = await db
+const totals = prepared((db) =>
+  db
     .select({
       calls: sql<number>`coalesce(sum(${spending.calls}), 0)::int`,
       errors: sql<number>`coalesce(sum(${spending.errors}), 0)::int`,
@@ -23,7 +23,12 @@ export async function spendOf(db: Queryable, budget: string): Promise<Spend> {
       costUsd: sql<number>`coalesce(sum(${spending.costUsd}), 0)`,
     })
     .from(spending)
-    .where(eq(spending.budget, budget));
+    .where(eq(spending.budget, sql.placeholder('budget'))),
+);
+
+/** What has been spent on models under one budget: a run's id, or an evaluation's. Erased calls count. */
+export async function spendOf(db: Queryable, budget: string): Promise<Spend> {
+  const [spend] = await totals(db).execute({ budget });
   return spend!;
 }
 

@@ -1,12 +1,13 @@
 // Who has come, and whether an id that nobody vouches for may take a place.
-import { arrayOverlaps, eq } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { BLAMELESS_ENDINGS } from '../../../shared/endings.ts';
 import { UserError } from '../../../shared/errors.ts';
 import { batchedPerDb } from '../../db/batch.ts';
 import type { Db } from '../../db/connect.ts';
+import { prepared } from '../../db/prepared.ts';
 import { type Enrolment, enrolments, people } from '../../db/schema/enrolments.ts';
 import { type Arrival, badLink, isPlaceholder, withId } from '../../recruit/arrival.ts';
-import { ERASED, isKnownAs, storedForms } from '../../recruit/ids.ts';
+import { ERASED, isStoredAs, storedForms } from '../../recruit/ids.ts';
 import { isIssued, linkSecretOf } from '../../recruit/issued-links.ts';
 import { recruiterOf } from '../../recruit/platforms/index.ts';
 import { verifyArrival } from '../../recruit/prolific/verify.ts';
@@ -25,14 +26,27 @@ export interface Identity {
   fromBrowser: Pick<Enrolment, 'runId' | 'ending'>[];
 }
 
-// People follow a posted link in bursts, so those who arrive together share each of these queries.
-const recordsOf = batchedPerDb(async (db, arrivals: Arrival[]) => {
-  const rows = await db
+const peopleWithIds = prepared((db) =>
+  db
     .select({ platform: people.platform, spelling: people.externalId, enrolment: enrolments })
     .from(people)
     .leftJoin(enrolments, eq(enrolments.personId, people.id))
-    .where(isKnownAs(arrivals.map(({ externalId }) => externalId)))
-    .orderBy(people.id);
+    .where(isStoredAs(sql.placeholder('forms')))
+    .orderBy(people.id),
+);
+
+const enrolmentsInBrowsers = prepared((db) =>
+  db
+    .select({ browsers: enrolments.browsers, runId: enrolments.runId, ending: enrolments.ending })
+    .from(enrolments)
+    .where(sql`${enrolments.browsers} && ${sql.placeholder('browsers')}`),
+);
+
+// People follow a posted link in bursts, so those who arrive together share each of these queries.
+const recordsOf = batchedPerDb(async (db, arrivals: Arrival[]) => {
+  const rows = await peopleWithIds(db).execute({
+    forms: arrivals.flatMap(({ externalId }) => storedForms(externalId)),
+  });
   return arrivals.map(({ platform, externalId }) => {
     const forms = storedForms(externalId);
     return rows.filter((row) => row.platform === platform && forms.includes(row.spelling!.toLowerCase()));
@@ -40,10 +54,7 @@ const recordsOf = batchedPerDb(async (db, arrivals: Arrival[]) => {
 });
 
 const enrolmentsFrom = batchedPerDb(async (db, browsers: string[]) => {
-  const rows = await db
-    .select({ browsers: enrolments.browsers, runId: enrolments.runId, ending: enrolments.ending })
-    .from(enrolments)
-    .where(arrayOverlaps(enrolments.browsers, browsers));
+  const rows = await enrolmentsInBrowsers(db).execute({ browsers });
   return browsers.map((browser) => rows.filter((row) => row.browsers.includes(browser)));
 });
 

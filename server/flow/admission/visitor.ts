@@ -1,9 +1,10 @@
-import { desc, eq, inArray, sql } from 'drizzle-orm';
+import { desc, eq, sql } from 'drizzle-orm';
 import { UserError } from '../../../shared/errors.ts';
 import type { Role } from '../../../shared/steps/kind.ts';
 import type { Device } from '../../../shared/study/recruit.ts';
 import { batchedPerDb } from '../../db/batch.ts';
 import type { Db } from '../../db/connect.ts';
+import { prepared } from '../../db/prepared.ts';
 import { quotas, runs, type RunStatus } from '../../db/schema/runs.ts';
 import { identify } from '../../recruit/arrival.ts';
 import { loadRun, type Run } from '../../runs/run.ts';
@@ -28,15 +29,19 @@ export interface Visitor extends Caller, Identity {
   hasRoom: boolean;
 }
 
-// People follow a posted link in bursts, so those who arrive together share this query.
-const latestRunAt = batchedPerDb(async (db, codes: string[]) => {
+const runsAt = prepared((db) => {
   const link = sql<string>`case ${quotas.role} when 'participant' then ${runs.link} else ${runs.persuaderLink} end`;
-  const rows = await db
+  return db
     .select({ link, runId: runs.id, status: runs.status, quota: quotas })
     .from(runs)
     .innerJoin(quotas, eq(quotas.runId, runs.id))
-    .where(inArray(link, [...new Set(codes)]))
+    .where(sql`${link} = any(${sql.placeholder('codes')})`)
     .orderBy(desc(runs.createdAt));
+});
+
+// People follow a posted link in bursts, so those who arrive together share this query.
+const latestRunAt = batchedPerDb(async (db, codes: string[]) => {
+  const rows = await runsAt(db).execute({ codes: [...new Set(codes)] });
   return codes.map((code) => rows.find((row) => row.link === code));
 });
 
