@@ -2,10 +2,11 @@ import { Command } from 'commander';
 import { wholeNumber } from '../server/cli/options/options.ts';
 import { quantile } from '../server/stats/resampling/quantiles.ts';
 import type { ModelSettings } from '../shared/model.ts';
-import { meterCpu } from './load/cpu.ts';
-import { besideOption, nameOf, type Subject, withRig } from './load/rig.ts';
+import type { StudyFile } from '../shared/study/study.ts';
+import { meterServer } from './load/cpu.ts';
+import { besideOption, nameOf, type Rig, type Subject, withRig } from './load/rig.ts';
 import { chatStudy, SCRIPTED, withInstantModel } from './load/studies.ts';
-import { gather } from './load/talkers.ts';
+import { gather, type Talker } from './load/talkers.ts';
 
 interface Options {
   people?: number;
@@ -16,46 +17,74 @@ interface Options {
   json?: boolean;
 }
 
-async function closedLoop(
+interface Figures {
+  rate: number;
+  p99: number;
+  cpu: string;
+}
+
+interface Crowd {
+  rig: Rig;
+  talkers: Talker[];
+}
+
+/** Everyone talks for this long, with one turn outstanding. Gives each turn's latency. */
+async function talk({ talkers }: Crowd, ms: number): Promise<number[]> {
+  const until = performance.now() + ms;
+  const latencies: number[] = [];
+  await Promise.all(
+    talkers.map(async (talker) => {
+      for (let sent = performance.now(); sent < until; sent = performance.now()) {
+        await talker.turn();
+        latencies.push(performance.now() - sent);
+      }
+    }),
+  );
+  return latencies;
+}
+
+/** The crowds take turns of a second, because a shared machine's speed drifts by more than they differ. */
+async function timeAlternately(crowds: Crowd[], seconds: number): Promise<Figures[]> {
+  for (const crowd of crowds) await talk(crowd, (seconds * 1000) / 3);
+  const tallies = crowds.map((crowd) => ({
+    crowd,
+    cpuEach: meterServer(crowd.rig),
+    ms: 0,
+    latencies: [] as number[],
+  }));
+  for (let second = 0; second < seconds; second++) {
+    for (const tally of tallies) {
+      const start = performance.now();
+      tally.latencies = tally.latencies.concat(await talk(tally.crowd, 1000));
+      tally.ms += performance.now() - start;
+    }
+  }
+  return tallies.map(({ cpuEach, ms, latencies }) => ({
+    rate: Math.round((1000 * latencies.length) / ms),
+    p99: Math.round(quantile(latencies, 0.99)),
+    cpu: cpuEach(latencies.length),
+  }));
+}
+
+function withCrowd<T>(
   subject: Subject,
   people: number,
-  model: ModelSettings,
-  { seconds, chatTurns }: Options,
-): Promise<{ rate: number; p99: number; cpu: string }> {
+  study: StudyFile,
+  work: (crowd: Crowd) => Promise<T>,
+): Promise<T> {
   return withRig(subject, async (rig) => {
-    const talkers = await gather(
-      subject === 'floor' ? rig.origin : await rig.launch(chatStudy(chatTurns, model)),
-      people,
-    );
-    const from = performance.now() + (seconds * 1000) / 3;
-    const until = from + seconds * 1000;
-    const latencies: number[] = [];
-    const cpuEach = meterCpu(rig);
-    let turns = 0;
-    await Promise.all(
-      talkers.map(async (talker) => {
-        for (let sent = performance.now(); sent < until; sent = performance.now()) {
-          await talker.turn();
-          turns++;
-          const answered = performance.now();
-          if (answered >= from && answered < until) latencies.push(answered - sent);
-        }
-        talker.close();
-      }),
-    );
-    return {
-      rate: Math.round(latencies.length / seconds),
-      p99: Math.round(quantile(latencies, 0.99)),
-      cpu: cpuEach(turns),
-    };
+    const talkers = await gather(subject === 'floor' ? rig.origin : await rig.launch(study), people);
+    return work({ rig, talkers }).finally(() => talkers.forEach((talker) => talker.close()));
   });
 }
 
 async function compare(model: ModelSettings, options: Options): Promise<void> {
   const { beside = 'floor', json } = options;
+  const study = chatStudy(options.chatTurns, model);
   for (const people of options.people ? [options.people] : json ? [200] : [200, 1000]) {
-    const floor = await closedLoop(beside, people, model, options);
-    const product = await closedLoop('product', people, model, options);
+    const [floor, product] = (await withCrowd(beside, people, study, (theirs) =>
+      withCrowd('product', people, study, (ours) => timeAlternately([theirs, ours], options.seconds)),
+    )) as [Figures, Figures];
     const ratio = Number((product.rate / floor.rate).toFixed(3));
     const figures = { people, product: product.rate, floor: floor.rate, ratio };
     const lines = [

@@ -26,13 +26,24 @@ export function cpuMsOf(pid: number): number {
   );
 }
 
-/** Starts counting. The function that it gives says what each of so many pieces of work has cost since. */
-export function meterCpu(rig: { cpuMs(): CpuMs }): (count: number) => string {
-  const before = { ...rig.cpuMs(), load: process.cpuUsage() };
+/** Says what each of so many pieces of work has cost since the meter was started. */
+export type Meter = (count: number) => string;
+
+const each = (ms: number, count: number): string => `${(ms / count).toPrecision(3)} ms`;
+
+export function meterServer(rig: { cpuMs(): CpuMs }): Meter {
+  const before = rig.cpuMs();
   return (count) => {
     const { server, database } = rig.cpuMs();
-    const { user, system } = process.cpuUsage(before.load);
-    const each = (ms: number): string => (ms / count).toPrecision(3);
-    return `server ${each(server - before.server)} ms, database ${each(database - before.database)} ms, load generator ${each((user + system) / 1000)} ms`;
+    return `server ${each(server - before.server, count)}, database ${each(database - before.database, count)}`;
+  };
+}
+
+/** The server's meter, and this process's. */
+export function meterCpu(rig: { cpuMs(): CpuMs }): Meter {
+  const [ofServer, before] = [meterServer(rig), process.cpuUsage()];
+  return (count) => {
+    const { user, system } = process.cpuUsage(before);
+    return `${ofServer(count)}, load generator ${each((user + system) / 1000, count)}`;
   };
 }
