@@ -135,6 +135,6 @@ export function advance(
     dueAt,
     delayed: false,
     version: version + 1,
-    messages: added ? messages.concat(added) : messages,
+    messages: added ? messages.concat([added]) : messages,
   });
 }

@@ -3,6 +3,7 @@
 import type pg from 'pg';
 import type { Typing } from '../../shared/steps/survey.ts';
 import { batched } from '../db/batch.ts';
+import { statementName } from '../db/prepared.ts';
 import type { CallPurpose } from '../db/schema/calls.ts';
 import type { ConversationState } from '../db/schema/chat.ts';
 import type { MessageFlag } from '../../shared/message-flags.ts';
@@ -151,10 +152,11 @@ export function createTurnStore(pool: pg.Pool): TurnStore {
     items: (SentMessage | TurnResult)[],
   ): Promise<(Row | undefined)[]> {
     const numbered = JSON.stringify(items.map((item, index) => rowOf(item, index)));
-    const { rows } = await pool.query<Row & { index: number }>(statement, [
-      numbered,
-      items.map((item) => item.conversation),
-    ]);
+    const { rows } = await pool.query<Row & { index: number }>({
+      name: statementName(statement, items.length),
+      text: statement,
+      values: [numbered, items.map((item) => item.conversation)],
+    });
     const byIndex = new Map(rows.map((row) => [row.index, row]));
     return items.map((_, index) => byIndex.get(index));
   }

@@ -1,6 +1,7 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { memoize } from '../../shared/memoize.ts';
 import type { Queryable } from './connect.ts';
+import { executePrepared } from './prepared.ts';
 
 const MAX_BATCH = 500;
 
@@ -62,7 +63,7 @@ export async function rowForEach<Row>(
   statement: (json: string) => SQL,
 ): Promise<(Row | undefined)[]> {
   const numbered = JSON.stringify(items.map((item, index) => ({ index, ...item })));
-  const { rows } = await db.execute<{ index: number }>(statement(numbered));
+  const { rows } = await executePrepared<{ index: number }>(db, statement(numbered), items.length);
   const byIndex = new Map(rows.map(({ index, ...row }) => [index, row as Row]));
   return items.map((_, index) => byIndex.get(index));
 }

@@ -6,7 +6,7 @@ import { parseRequest } from '../../shared/requests.ts';
 import type { Session } from './session.ts';
 
 /** It counts sockets or browsers, never addresses, as a whole classroom can share one. */
-const limiter = new RateLimiterMemory({ points: 200, duration: 10 });
+const limiter = new RateLimiterMemory({ points: 200, duration: 10, keyPrefix: '' });
 
 export function tooManyRequests(): UserError {
   return new UserError('too-fast', 'Too many requests. Please wait a moment.');
