@@ -19,7 +19,7 @@ test('a table that was empty when a statement was planned is not read whole once
     const find = (id, rows) => executePrepared(tx, sql`select id from growing where id = ${id}`, rows);
     const scans = async () =>
       (await tx.execute(sql`select pg_stat_get_xact_numscans('growing'::regclass) as scans`)).rows[0].scans;
-    for (let id = 0; id < 10; id++) await find(id, 1);
+    for (let id = 0; id < 30; id++) await find(id, 1);
     await tx.execute(sql`insert into growing select generate_series(1, 5000)`);
 
     const before = await scans();
