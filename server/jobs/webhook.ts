@@ -1,4 +1,5 @@
 import { eq, sql } from 'drizzle-orm';
+import { fetch } from 'undici';
 import { UserError } from '../../shared/errors.ts';
 import type { Db } from '../db/connect.ts';
 import { notifications } from '../db/schema/monitoring.ts';

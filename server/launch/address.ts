@@ -1,3 +1,4 @@
+import { fetch } from 'undici';
 import { io } from 'socket.io-client';
 
 const TIMEOUT_MS = 5000;

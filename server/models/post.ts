@@ -54,4 +54,4 @@ export async function callProvider(
 }
 
 /** The `fetch` that the provider packages use. */
-export const post: typeof fetch = (address, init) => callProvider('POST', address as string, init);
+export const post: typeof globalThis.fetch = (address, init) => callProvider('POST', address as string, init);

@@ -1,4 +1,5 @@
 import { extent } from 'd3-array';
+import { fetch } from 'undici';
 import { createRandom, type Random } from '../../shared/random.ts';
 import { isRandomBlock } from '../../shared/steps/block.ts';
 import type { ChatStatus } from '../../shared/steps/chat.ts';

@@ -10,7 +10,7 @@ interface Adapter {
 }
 
 /** Given no key, the official packages would read one from the environment and send it to any address. */
-const official = ({ url, key }: Endpoint): { baseURL: string; apiKey: string; fetch: typeof fetch } => ({
+const official = ({ url, key }: Endpoint): { baseURL: string; apiKey: string; fetch: typeof post } => ({
   baseURL: url,
   apiKey: key ?? 'none',
   fetch: post,

@@ -1,3 +1,4 @@
+import { fetch } from 'undici';
 import type { z } from 'zod';
 import { UserError } from '../../../shared/errors.ts';
 import { fromEnvironment, SERVICES, settingOf } from '../../settings.ts';

@@ -1,4 +1,5 @@
 import { eq, sql } from 'drizzle-orm';
+import { fetch } from 'undici';
 import { UNPAID_ENDINGS } from '../../../shared/study/recruit.ts';
 import type { Study } from '../../../shared/study/study.ts';
 import type { Db, Queryable } from '../../db/connect.ts';
