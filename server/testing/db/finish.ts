@@ -2,7 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser } from '../../simulate/browser.ts';
 
 function isChatting({ page: { screen }, status }: Browser) {
-  return screen.type === 'step' && 'status' in screen.step && status !== 'finished';
+  if (screen.type !== 'step' || !('status' in screen.step)) return false;
+  // A persuader's chat can finish with more to come, so this asks what their page asks.
+  if (screen.step.kind === 'persuade')
+    return screen.step.current !== null || screen.step.chatsHeld < screen.step.chats;
+  return status !== 'finished';
 }
 
 /** Answers the rest of the study in the fixture of people under way. Gives the words of each page that it met. */
