@@ -11,7 +11,7 @@ import { readYaml } from '../files/yaml.ts';
 import { sha256 } from '../secrets.ts';
 import type { FrozenRun } from './plan.ts';
 
-export const studyFileOf = (run: string): string => `study-of-${run}.yaml`;
+export const studyFileOf = (run: string): `study-of-${string}.yaml` => `study-of-${run}.yaml`;
 
 export async function readRunFacts(folder: string): Promise<RunFacts | undefined> {
   const path = join(folder, 'run.json');

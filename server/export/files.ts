@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type Cell, csvLine } from '../tables/write.ts';
 import { FileWriter } from './file-writer.ts';
+import type { FileName } from './package/file-names.ts';
 
 /** A column's Frictionless type, and what it means. */
 export type Field = readonly [
@@ -10,7 +11,7 @@ export type Field = readonly [
 
 /** One file of an export, as the codebook describes it. */
 export interface FileInfo<Column extends string = string> {
-  path: string;
+  path: FileName;
   description: string;
   fields?: Record<Column, Field>;
   primaryKey?: NoInfer<Column>[];

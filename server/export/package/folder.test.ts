@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
@@ -9,6 +9,7 @@ import { useLab } from '../../testing/lab.ts';
 import { exportOffThread, resultsOffThread } from '../worker/off-thread.ts';
 import { addChats } from '../../testing/export/bulk.ts';
 import { filesIn, useExports } from '../../testing/export/exports.ts';
+import { checkFolder } from './folder.ts';
 import { exportZip, zipOf } from '../zip.ts';
 
 const lab = useLab();
@@ -81,6 +82,18 @@ test("other files are left alone, and nobody's own work is replaced", async () =
   writeFileSync(join(files.out, 'analysis.R'), 'my own models');
   await expect(exported(run, { out: files.out })).rejects.toThrow('analysis.R has been changed');
   expect(files.text('analysis.R')).toBe('my own models');
+});
+
+test('an edit to any file of an export is kept', async () => {
+  const files = await exported(await launchWith(1, 2), { withReasoning: true });
+  expect(files.files).toContain('pages.csv');
+  for (const name of files.files.filter((other) => other !== 'datapackage.json')) {
+    const path = join(files.out, name);
+    const written = readFileSync(path);
+    writeFileSync(path, 'edited');
+    await expect(checkFolder(files.out)).rejects.toThrow(`${name} has been changed`);
+    writeFileSync(path, written);
+  }
 });
 
 test('what a killed export left behind is cleared by the next', async () => {

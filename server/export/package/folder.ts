@@ -6,19 +6,12 @@ import { pipeline } from 'node:stream/promises';
 import { UserError } from '../../../shared/errors.ts';
 import { beforeInterrupt } from '../../db/interrupt.ts';
 import { MANIFEST, manifestSchema } from './data-package.ts';
+import { isFileName } from './file-names.ts';
 import { spellHash } from '../file-writer.ts';
 
 const STAGING = '.unfinished-export-';
 /** It exists only while files are being swapped, and then marks those with an export's names as ours. */
 const SWAPPING = 'EXPORT-UNFINISHED.txt';
-
-/** Every name that an export may write. */
-const NAMES = new RegExp(
-  String.raw`^(?:(?:participants|observations|missing|questions|responses|draws|messages|calls|events|results|unmatched|recruiter-ids)\.csv` +
-    String.raw`|(?:messages|reasoning)\.jsonl|(?:results|run|datapackage)\.json|report\.html|analysis\.R` +
-    String.raw`|data\.xlsx|study\.yaml|study-of-.+\.\d+\.yaml)$`,
-  'i',
-);
 
 async function hashOf(path: string): Promise<string> {
   const hash = createHash('sha256');
@@ -45,7 +38,7 @@ async function recordedHashes(out: string): Promise<Map<string, string> | undefi
 
 /** The files of an earlier export. Refuses if a file in the way is anything else, or has been edited. */
 async function earlierFiles(out: string): Promise<string[]> {
-  const inTheWay = (await readdir(out)).filter((name) => NAMES.test(name));
+  const inTheWay = (await readdir(out)).filter(isFileName);
   if (existsSync(join(out, SWAPPING))) return inTheWay;
   const hashes = await recordedHashes(out);
   for (const name of inTheWay.filter((other) => !(hashes && other === MANIFEST))) {
