@@ -3,7 +3,7 @@ import type { Db } from '../db/connect.ts';
 import { quotas, runs } from '../db/schema/runs.ts';
 import { notify } from '../runs/notifications.ts';
 import { loadRun } from '../runs/run.ts';
-import { isOverBudget, OVER_BUDGET } from '../runs/spend.ts';
+import { isOverBudget, OVER_BUDGET, spendOf } from '../runs/spend.ts';
 
 /** Tells the researchers when a live run is full, or has reached a limit. Added places make it news again. */
 export async function notifyOfLimits(db: Db): Promise<void> {
@@ -21,6 +21,7 @@ export async function notifyOfLimits(db: Db): Promise<void> {
         'So many people dropped out that the run has reached its limit on replacements. To recruit more, add places.';
       await notify(db, runId, `replacements ${admissionCap}`, text);
     }
-    if (await isOverBudget(db, await loadRun(db, runId))) await notify(db, runId, 'budget', OVER_BUDGET);
+    if (isOverBudget(await loadRun(db, runId), await spendOf(db, runId)))
+      await notify(db, runId, 'budget', OVER_BUDGET);
   }
 }

@@ -3,7 +3,6 @@
 import { and, eq, isNull, type SQL, sql } from 'drizzle-orm';
 import type { ModelSettings } from '../../shared/model.ts';
 import type { Db, Queryable } from '../db/connect.ts';
-import { prepared } from '../db/prepared.ts';
 import { modelFailures, modelOutages } from '../db/schema/monitoring.ts';
 import type { FailureCause } from '../models/failure.ts';
 import { remedyFor } from '../models/probe.ts';
@@ -84,13 +83,9 @@ export async function noteModelFailure(
   });
 }
 
-/** The outages that have not ended: a run's, or those of all runs. */
-const allOpen = prepared((db) =>
-  db.select().from(modelOutages).where(isNull(modelOutages.endedAt)).orderBy(modelOutages.id),
-);
-
-export async function openOutages(db: Queryable, run?: Run): Promise<Outage[]> {
-  return (await allOpen(db).execute()).filter(({ runId }) => !run || runId === run.id);
+/** The outages of all runs that have not ended. */
+export function openOutages(db: Queryable): Promise<Outage[]> {
+  return db.select().from(modelOutages).where(isNull(modelOutages.endedAt)).orderBy(modelOutages.id);
 }
 
 /** A failure in the last minutes that no answer has followed may be the first of an outage. */

@@ -1,10 +1,9 @@
-import { gt, type Placeholder, type SQL, sql } from 'drizzle-orm';
+import { gt, type SQL, sql } from 'drizzle-orm';
 import { memoize } from '../../shared/memoize.ts';
 import { isScripted } from '../../shared/model.ts';
 import { castOf, holdsConversation, isParticipant, mostCalls } from '../../shared/study/cast.ts';
 import { modelsOf, personasInUse } from '../../shared/study/speakers.ts';
-import type { Db, Queryable } from '../db/connect.ts';
-import { prepared } from '../db/prepared.ts';
+import type { Db } from '../db/connect.ts';
 import { rateLimits } from '../db/schema/monitoring.ts';
 import { accountOf, extendWait, takeNewWaits } from '../models/rate-limit.ts';
 import type { Run } from './run.ts';
@@ -44,20 +43,17 @@ const accountsOf = memoize(({ study }: Run) =>
   modelsOf(study).flatMap((model) => (isScripted(model) ? [] : accountOf(model))),
 );
 
+const isSlowing = sql`rate_limits.slow_until > now()`;
+
 /** The limits that slow admission now, for a run with these accounts. */
-function slowing(accounts: string[] | Placeholder): SQL {
-  return sql`${rateLimits.account} = any(${sql.param(accounts)}) and ${rateLimits.slowUntil} > now()`;
+function slowing(accounts: string[]): SQL {
+  return sql`${rateLimits.account} = any(${sql.param(accounts)}) and ${isSlowing}`;
 }
 
-const slowedAccounts = prepared((db) =>
-  db
-    .select({ account: rateLimits.account })
-    .from(rateLimits)
-    .where(slowing(sql.placeholder('accounts'))),
-);
+export const slowedAccounts = sql`array(select account from rate_limits where ${isSlowing})`;
 
-export async function isSlowed(db: Queryable, run: Run): Promise<boolean> {
-  return run.mode === 'live' && (await slowedAccounts(db).execute({ accounts: accountsOf(run) })).length > 0;
+export function isSlowed(run: Run, slowed: string[]): boolean {
+  return run.mode === 'live' && accountsOf(run).some((account) => slowed.includes(account));
 }
 
 /** The most calls that the average participant can need. */

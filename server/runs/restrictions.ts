@@ -1,9 +1,10 @@
-import { batchedPerDb } from '../db/batch.ts';
-import type { Db } from '../db/connect.ts';
-import { describeOutage, openOutages, type Outage } from './outages.ts';
-import { isSlowed, SLOWED, takeTurnToJoin } from './rate-limits.ts';
+import { eq, sql } from 'drizzle-orm';
+import type { Queryable } from '../db/connect.ts';
+import { runs } from '../db/schema/runs.ts';
+import { describeOutage, type Outage } from './outages.ts';
+import { isSlowed, SLOWED, slowedAccounts } from './rate-limits.ts';
 import type { Run } from './run.ts';
-import { isOverBudget, OVER_BUDGET } from './spend.ts';
+import { isOverBudget, OVER_BUDGET, type Spend, spendUnder } from './spend.ts';
 
 /** How a run's models stop or slow its admission. */
 export interface Restrictions {
@@ -12,31 +13,34 @@ export interface Restrictions {
   slowed: boolean;
 }
 
-async function read(db: Db, run: Run): Promise<Restrictions> {
-  const [outages, overBudget, slowed] = await Promise.all([
-    openOutages(db, run),
-    isOverBudget(db, run),
-    isSlowed(db, run),
-  ]);
+interface ModelStatus {
+  outages: { model: string; problem: string; startedAt: string }[] | null;
+  spend: Spend;
+  slowedAccounts: string[];
+}
+
+/** What restrictions follow from, as a column of `runs`, so that an arrival needs no statement of its own for them. */
+export const modelStatus = sql<ModelStatus>`json_build_object(
+  'outages', (
+    select json_agg(json_build_object('model', model, 'problem', problem, 'startedAt', started_at) order by id)
+    from model_outages where run_id = runs.id and ended_at is null),
+  'spend', ${spendUnder(sql`runs.id`)},
+  'slowedAccounts', ${slowedAccounts})`;
+
+export function restrictionsFrom(run: Run, status: ModelStatus): Restrictions {
   return {
-    outages: outages.map(({ model, problem, startedAt }) => ({ model, problem, startedAt })),
-    overBudget,
-    slowed,
+    outages: (status.outages ?? []).map((outage) => ({ ...outage, startedAt: new Date(outage.startedAt) })),
+    overBudget: isOverBudget(run, status.spend),
+    slowed: isSlowed(run, status.slowedAccounts),
   };
 }
 
-/** People who arrive together share one reading. */
-export const restrictionsOf = batchedPerDb(async (db, runs: Run[]) => {
-  const readings = new Map([...new Set(runs)].map((run) => [run, read(db, run)]));
-  return Promise.all(runs.map((run) => readings.get(run)!));
-});
+export async function restrictionsOf(db: Queryable, run: Run): Promise<Restrictions> {
+  const [row] = await db.select({ modelStatus }).from(runs).where(eq(runs.id, run.id));
+  return restrictionsFrom(run, row!.modelStatus);
+}
 
 /** Each restriction's cause and remedy, for a researcher. */
 export function describeRestrictions({ outages, overBudget, slowed }: Restrictions): string[] {
   return [...outages.map(describeOutage), ...(overBudget ? [OVER_BUDGET] : []), ...(slowed ? [SLOWED] : [])];
-}
-
-/** Whether a rate limit keeps a newcomer from the consent form for now. */
-export async function mustWait(db: Db, run: Run): Promise<boolean> {
-  return (await restrictionsOf(db, run)).slowed && !(await takeTurnToJoin(db, run));
 }

@@ -23,7 +23,7 @@ test('calls that time out count towards the spend and its cap', async () => {
   const { run, link } = await launch({ fault: 'stall' }, { timeoutSeconds: 0.1 });
   await (await lab.join(link)).waitForTurn();
   expect((await spendOf(lab.db, run.id)).costUsd).toBeGreaterThan(0);
-  expect(await isOverBudget(lab.db, run)).toBe(true);
+  expect(isOverBudget(run, await spendOf(lab.db, run.id))).toBe(true);
 });
 
 test('erasing a person takes nothing off the spend', async () => {

@@ -1,7 +1,6 @@
-import { eq, sql } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import type { Queryable } from '../db/connect.ts';
-import { prepared } from '../db/prepared.ts';
-import { spending } from '../db/schema/calls.ts';
+import { executePrepared } from '../db/prepared.ts';
 import type { Run } from './run.ts';
 
 export interface Spend {
@@ -14,27 +13,21 @@ export interface Spend {
 export const OVER_BUDGET =
   'The run has reached its spending limit, so nobody new is admitted. To go on, raise the limit and launch the study again.';
 
-const totals = prepared((db) =>
-  db
-    .select({
-      calls: sql<number>`coalesce(sum(${spending.calls}), 0)::int`,
-      errors: sql<number>`coalesce(sum(${spending.errors}), 0)::int`,
-      tokens: sql<number>`coalesce(sum(${spending.tokens}), 0)::float8`,
-      costUsd: sql<number>`coalesce(sum(${spending.costUsd}), 0)`,
-    })
-    .from(spending)
-    .where(eq(spending.budget, sql.placeholder('budget'))),
-);
+/** A `Spend` as JSON, for use inside a statement. */
+export function spendUnder(budget: SQL | string): SQL {
+  return sql`(
+    select json_build_object(
+      'calls', coalesce(sum(calls), 0), 'errors', coalesce(sum(errors), 0),
+      'tokens', coalesce(sum(tokens), 0), 'costUsd', coalesce(sum(cost_usd), 0))
+    from spending where budget = ${budget})`;
+}
 
 /** What has been spent on models under one budget: a run's id, or an evaluation's. Erased calls count. */
 export async function spendOf(db: Queryable, budget: string): Promise<Spend> {
-  const [spend] = await totals(db).execute({ budget });
-  return spend!;
+  const { rows } = await executePrepared<{ spend: Spend }>(db, sql`select ${spendUnder(budget)} as spend`, 1);
+  return rows[0]!.spend;
 }
 
-export async function isOverBudget(db: Queryable, run: Run): Promise<boolean> {
-  const { tokens, spendUsd } = run.study.limits;
-  if (tokens === undefined && spendUsd === undefined) return false;
-  const spend = await spendOf(db, run.id);
-  return spend.tokens >= (tokens ?? Infinity) || spend.costUsd >= (spendUsd ?? Infinity);
+export function isOverBudget({ study: { limits } }: Run, spend: Spend): boolean {
+  return spend.tokens >= (limits.tokens ?? Infinity) || spend.costUsd >= (limits.spendUsd ?? Infinity);
 }

@@ -9,7 +9,7 @@ import { type ChatServices, reportMessage, retryReply, sendMessage, syncChat } f
 import { isShared } from '../conversations/format.ts';
 import { statusFor } from '../conversations/progress.ts';
 import type { Enrolment } from '../db/schema/enrolments.ts';
-import { countNotEnrolled, obstacleFor, resume } from '../flow/admission/admission.ts';
+import { countNotEnrolled, mustWait, obstacleFor, resume } from '../flow/admission/admission.ts';
 import { advance, enterNextStep } from '../flow/advance.ts';
 import { loadEnrolment } from '../flow/context.ts';
 import { endEarly } from '../flow/end.ts';
@@ -21,7 +21,6 @@ import { consentScreen, entryPage, enrolmentPage } from '../flow/page.ts';
 import { payIfStopped } from '../flow/pay-if-stopped.ts';
 import { switchTimersOff } from '../flow/route/timers.ts';
 import { type Caller, loadVisitor, type Visitor } from '../flow/admission/visitor.ts';
-import { mustWait } from '../runs/restrictions.ts';
 import { loadRun, type Run } from '../runs/run.ts';
 
 /** One open page. It only saves look-ups: all that matters is in the database, so any server can take over. */
@@ -148,8 +147,7 @@ export class Session {
   }
 
   async #formOrQueue(visitor: Visitor, hasForm = false): Promise<Page> {
-    const waits =
-      !hasForm && visitor.role === 'participant' && (await mustWait(this.#services.db, visitor.run));
+    const waits = !hasForm && (await mustWait(this.#services.db, visitor));
     if (waits || !hostTookConsent(visitor)) return entryPage(visitor, waits ? 'busy' : undefined);
     const enrolment = await enrol(this.#services.db, visitor, CONSENT_BY_HOST);
     return enrolment ? this.#show(enrolment) : this.open({ link: visitor.link, device: visitor.device });

@@ -5,7 +5,7 @@ import { requirementOf } from '../../../shared/study/outline.ts';
 import type { Db } from '../../db/connect.ts';
 import { type Enrolment, enrolments } from '../../db/schema/enrolments.ts';
 import { notEnrolled } from '../../db/schema/runs.ts';
-import { restrictionsOf } from '../../runs/restrictions.ts';
+import { takeTurnToJoin } from '../../runs/rate-limits.ts';
 import { linkValuesOf } from '../host/link.ts';
 import { checkIdentity } from './identity.ts';
 import type { Visitor } from './visitor.ts';
@@ -68,13 +68,18 @@ export async function obstacleFor(
   const { run, status, hasRoom, device } = visitor;
   if (run.mode === 'live' && !isEligible(visitor)) return 'ineligible';
   if (status === 'closed' || !hasRoom) return 'full';
-  const { overBudget, outages } = await restrictionsOf(db, run);
+  const { overBudget, outages } = visitor.restrictions;
   if (overBudget) return 'full';
   if (status === 'paused' || outages.length > 0 || opensAt(visitor)) return 'paused';
   if (run.mode === 'live' && !run.study.recruit.devices.includes(device)) return 'wrong-device';
   linkValuesOf(visitor, previousWave(visitor));
-  await checkIdentity(db, run, visitor.role, visitor);
+  await checkIdentity(db, run, visitor.role, visitor, visitor.linkSecret);
   return undefined;
+}
+
+/** Whether a rate limit keeps a newcomer from the consent form for now. */
+export async function mustWait(db: Db, { run, role, restrictions }: Visitor): Promise<boolean> {
+  return role === 'participant' && restrictions.slowed && !(await takeTurnToJoin(db, run));
 }
 
 export async function countNotEnrolled(

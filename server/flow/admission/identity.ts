@@ -8,7 +8,7 @@ import { prepared } from '../../db/prepared.ts';
 import { type Enrolment, enrolments, people } from '../../db/schema/enrolments.ts';
 import { type Arrival, badLink, isPlaceholder, withId } from '../../recruit/arrival.ts';
 import { ERASED, isStoredAs, storedForms } from '../../recruit/ids.ts';
-import { isIssued, linkSecretOf } from '../../recruit/issued-links.ts';
+import { isIssued } from '../../recruit/issued-links.ts';
 import { recruiterOf } from '../../recruit/platforms/index.ts';
 import { verifyArrival } from '../../recruit/prolific/verify.ts';
 import type { Run } from '../../runs/run.ts';
@@ -26,47 +26,39 @@ export interface Identity {
   fromBrowser: Pick<Enrolment, 'runId' | 'ending'>[];
 }
 
-const peopleWithIds = prepared((db) =>
+const peopleMatching = prepared((db) =>
   db
     .select({ platform: people.platform, spelling: people.externalId, enrolment: enrolments })
     .from(people)
     .leftJoin(enrolments, eq(enrolments.personId, people.id))
-    .where(isStoredAs(sql.placeholder('forms')))
+    .where(
+      sql`${people.id} = any(array(
+        select id from people where ${isStoredAs(sql.placeholder('forms'))}
+        union all select person_id from enrolments where browsers && ${sql.placeholder('browsers')}))`,
+    )
     .orderBy(people.id),
 );
 
-const enrolmentsInBrowsers = prepared((db) =>
-  db
-    .select({ browsers: enrolments.browsers, runId: enrolments.runId, ending: enrolments.ending })
-    .from(enrolments)
-    .where(sql`${enrolments.browsers} && ${sql.placeholder('browsers')}`),
-);
-
-// People follow a posted link in bursts, so those who arrive together share each of these queries.
-const recordsOf = batchedPerDb(async (db, arrivals: Arrival[]) => {
-  const rows = await peopleWithIds(db).execute({
-    forms: arrivals.flatMap(({ externalId }) => storedForms(externalId)),
+// People follow a posted link in bursts, so those who arrive together share this query.
+const lookUp = batchedPerDb(async (db, visits: { arrival: Arrival; browser: string }[]) => {
+  const rows = await peopleMatching(db).execute({
+    forms: visits.flatMap(({ arrival }) => storedForms(arrival.externalId)),
+    browsers: visits.map(({ browser }) => browser),
   });
-  return arrivals.map(({ platform, externalId }) => {
+  return visits.map(({ arrival: { platform, externalId }, browser }) => {
     const forms = storedForms(externalId);
-    return rows.filter((row) => row.platform === platform && forms.includes(row.spelling!.toLowerCase()));
+    return {
+      records: rows.filter(
+        (row) => row.platform === platform && forms.includes(row.spelling?.toLowerCase() ?? ''),
+      ),
+      inBrowser: rows.flatMap(({ enrolment }) => (enrolment?.browsers.includes(browser) ? enrolment : [])),
+    };
   });
-});
-
-const enrolmentsFrom = batchedPerDb(async (db, browsers: string[]) => {
-  const rows = await enrolmentsInBrowsers(db).execute({ browsers });
-  return browsers.map((browser) => rows.filter((row) => row.browsers.includes(browser)));
-});
-
-const sharedLinkSecretOf = batchedPerDb(async (db, studies: string[]) => {
-  const secrets = new Map<string, string | undefined>();
-  for (const study of new Set(studies)) secrets.set(study, await linkSecretOf(db, study));
-  return studies.map((study) => secrets.get(study));
 });
 
 /** An id is one person in any letter case. Where a database holds two spellings as two people, each keeps their own. */
 export async function recognise(db: Db, run: Run, arrival: Arrival, browser: string): Promise<Identity> {
-  const records = await recordsOf(db, arrival);
+  const { records, inBrowser } = await lookUp(db, { arrival, browser });
   const inStudy = records.filter(({ enrolment }) => enrolment?.study === run.study.id);
   const candidates = inStudy.length > 0 ? inStudy : records;
   const { spelling } =
@@ -78,7 +70,7 @@ export async function recognise(db: Db, run: Run, arrival: Arrival, browser: str
     .filter((record) => record.spelling === spelling || !inStudy.includes(record))
     .flatMap(({ enrolment }) => enrolment ?? []);
   const isEnrolled = history.some(({ study, wave }) => study === run.study.id && wave === run.wave);
-  const fromBrowser = isEnrolled ? [] : await enrolmentsFrom(db, browser);
+  const fromBrowser = isEnrolled ? [] : inBrowser;
   const isStored = spelling && !spelling.startsWith(ERASED);
   return { arrival: isStored ? withId(arrival, spelling) : arrival, history, fromBrowser };
 }
@@ -93,7 +85,13 @@ function hasLeftTooOften(run: Run, { fromBrowser }: Identity): boolean {
 }
 
 /** Refuses a newcomer to a live run whose id is a placeholder, is disowned, or is one too many from a browser. */
-export async function checkIdentity(db: Db, run: Run, role: Role, identity: Identity): Promise<void> {
+export async function checkIdentity(
+  db: Db,
+  run: Run,
+  role: Role,
+  identity: Identity,
+  linkSecret: string | undefined,
+): Promise<void> {
   const { arrival } = identity;
   if (run.mode !== 'live') return;
   const isConfirmed = await verifyArrival(db, run, role, arrival);
@@ -102,8 +100,7 @@ export async function checkIdentity(db: Db, run: Run, role: Role, identity: Iden
   const recruiter = recruiterOf(arrival.platform);
   if (recruiter && isPlaceholder(arrival.externalId)) throw badLink(recruiter.id);
 
-  const secret =
-    run.study.recruit.platform === 'open' ? await sharedLinkSecretOf(db, run.study.id) : undefined;
+  const secret = run.study.recruit.platform === 'open' ? linkSecret : undefined;
   if (isIssued(secret, arrival)) return;
   if (secret !== undefined && role === 'participant') {
     throw new UserError(

@@ -5,8 +5,10 @@ import type { Device } from '../../../shared/study/recruit.ts';
 import { batchedPerDb } from '../../db/batch.ts';
 import type { Db } from '../../db/connect.ts';
 import { prepared } from '../../db/prepared.ts';
+import { linkSecrets } from '../../db/schema/payments.ts';
 import { quotas, runs, type RunStatus } from '../../db/schema/runs.ts';
 import { identify } from '../../recruit/arrival.ts';
+import { modelStatus, type Restrictions, restrictionsFrom } from '../../runs/restrictions.ts';
 import { loadRun, type Run } from '../../runs/run.ts';
 import { type Identity, recognise } from './identity.ts';
 
@@ -27,14 +29,25 @@ export interface Visitor extends Caller, Identity {
   query: URLSearchParams;
   status: RunStatus;
   hasRoom: boolean;
+  restrictions: Restrictions;
+  /** Undefined for a study that has issued no link. */
+  linkSecret: string | undefined;
 }
 
 const runsAt = prepared((db) => {
   const link = sql<string>`case ${quotas.role} when 'participant' then ${runs.link} else ${runs.persuaderLink} end`;
   return db
-    .select({ link, runId: runs.id, status: runs.status, quota: quotas })
+    .select({
+      link,
+      runId: runs.id,
+      status: runs.status,
+      quota: quotas,
+      modelStatus,
+      linkSecret: linkSecrets.secret,
+    })
     .from(runs)
     .innerJoin(quotas, eq(quotas.runId, runs.id))
+    .leftJoin(linkSecrets, eq(linkSecrets.study, runs.study))
     .where(sql`${link} = any(${sql.placeholder('codes')})`)
     .orderBy(desc(runs.createdAt));
 });
@@ -64,5 +77,17 @@ export async function loadVisitor(db: Db, caller: Caller): Promise<Visitor> {
   const { role, taken, places, admitted, admissionCap } = latest.quota;
   const hasRoom = taken < places && admitted < admissionCap;
   const identity = await recognise(db, run, arrival, caller.browser);
-  return { run, role, query, status: latest.status, hasRoom, ...caller, ...identity };
+  const linkSecret = latest.linkSecret ?? undefined;
+  const restrictions = restrictionsFrom(run, latest.modelStatus);
+  return {
+    run,
+    role,
+    query,
+    status: latest.status,
+    hasRoom,
+    restrictions,
+    linkSecret,
+    ...caller,
+    ...identity,
+  };
 }
