@@ -50,7 +50,15 @@ export async function callProvider(
     });
   const body = await readBody(response);
   if (response.statusCode !== 200) throw httpFailure(response.statusCode, response.headers, body.toString());
-  return new Response(body);
+  // Given bytes, a Response makes a byte stream, which burdens the garbage collector more than all the rest of a turn.
+  return new Response(
+    new ReadableStream({
+      start(stream) {
+        stream.enqueue(body);
+        stream.close();
+      },
+    }),
+  );
 }
 
 /** The `fetch` that the provider packages use. */
