@@ -5,6 +5,7 @@ import * as people from '../../../shared/console/people.ts';
 import { findPhrase } from '../../../shared/console/phrase.ts';
 import { listAlerts } from '../../../shared/console/watch.ts';
 import { CHAT, CONSENT, DEBRIEF, useLab } from '../../testing/lab.ts';
+import { addChats } from '../../testing/export/bulk.ts';
 import { holdsPhrase, mayHoldPhrase } from '../lists.ts';
 import { consoleRoutes } from '../router.ts';
 import { signInAs } from '../../testing/console-client.ts';
@@ -144,6 +145,27 @@ test('pages of people and of hits hold everyone once, newest first', async () =>
   }
   expect((await desk.call(people.searchTranscripts, { run: run.id, ...searching })).left).toBe(5);
   expect((await desk.call(people.searchTranscripts, { run: run.id, text: 'I.don' })).hits).toEqual([]);
+});
+
+test('a search of many people finds each once, and a rare phrase in its first request', async () => {
+  const { run } = await lab.launch();
+  await addChats(lab.server.database.pool, run, 320, 2);
+  await lab.rows(
+    `update messages set text = 'A quince.' where seq = 2 and conversation_id =
+      (select min(c.id) from conversations c join enrolments e on e.id = enrolment_id where run_id = $1)`,
+    run.id,
+  );
+  const search = (text, before) => desk.call(people.searchTranscripts, { run: run.id, text, before });
+  expect(await search('quince')).toMatchObject({ hits: [{ excerpt: 'A quince.' }], next: null, left: 0 });
+
+  const found = [];
+  for (let before; before !== null;) {
+    const { hits, next, left } = await search('forever home', before);
+    found.push(...hits.map(({ participant }) => participant));
+    expect(left).toBe(320 - found.length);
+    before = next;
+  }
+  expect([found.length, new Set(found).size]).toEqual([320, 320]);
 });
 
 test('PostgreSQL and JavaScript both find any phrase, whatever characters it holds', async () => {

@@ -5,17 +5,28 @@ import type { z } from 'zod';
 import type { Hit, searchTranscripts } from '../../../shared/console/people.ts';
 import { findPhrase } from '../../../shared/console/phrase.ts';
 import { recruiterIds, sideOfMessage } from '../../conversations/seats.ts';
+import type { Db } from '../../db/connect.ts';
 import { conversations, messages } from '../../db/schema/chat.ts';
 import { enrolments } from '../../db/schema/enrolments.ts';
-import { loadRun } from '../../runs/run.ts';
+import { loadRun, type Run } from '../../runs/run.ts';
 import { holdsPhrase, mayHoldPhrase, PAGE_SIZE, pageOf } from '../lists.ts';
 import type { Context } from '../route.ts';
 import { type Identifiers, redactorFor } from './redact.ts';
 
+/** A common phrase fills a page from the newest few people, so they are read first. */
+const FIRST_PEOPLE = 200;
 const PEOPLE_PER_REQUEST = 10_000;
 const MARGIN = 90;
 
 type Match = Identifiers & Pick<Hit, 'step' | 'seat' | 'at'> & { text: string };
+
+type Input = z.output<typeof searchTranscripts.input>;
+
+interface Matches {
+  rows: { participant: string; found: Match[] | null }[];
+  next: number | null;
+  last: number | undefined;
+}
 
 function excerptOf(text: string, phrase: string): string | undefined {
   const found = findPhrase(text, phrase);
@@ -36,20 +47,19 @@ function candidates(people: SQL, phrase: string): SQL {
       where conversation_id = any(array(select chat from held)) and ${mayHoldPhrase(messages.text, phrase)}))`;
 }
 
-export async function search(
-  input: z.output<typeof searchTranscripts.input>,
-  { db, member }: Context,
-): Promise<z.input<typeof searchTranscripts.output>> {
-  const run = await loadRun(db, input.run);
-  const olderThan = (id = Number.MAX_SAFE_INTEGER): SQL =>
-    and(eq(enrolments.runId, run.id), lt(enrolments.id, id))!;
-  const remaining = olderThan(input.before);
+function olderThan(run: Run, id = Number.MAX_SAFE_INTEGER): SQL {
+  return and(eq(enrolments.runId, run.id), lt(enrolments.id, id))!;
+}
+
+/** A page of matches among the next so many people. `last` is the oldest of them, unless there were fewer. */
+async function matchesAmong(db: Db, run: Run, input: Input, people: number): Promise<Matches> {
+  const remaining = olderThan(run, input.before);
   const [last] = await db
     .select({ id: enrolments.id })
     .from(enrolments)
     .where(remaining)
     .orderBy(desc(enrolments.id))
-    .offset(PEOPLE_PER_REQUEST - 1)
+    .offset(people - 1)
     .limit(1);
 
   const covered = sql`${remaining} and ${enrolments.id} >= ${last?.id ?? 0}`;
@@ -77,7 +87,7 @@ export async function search(
       ),
     )
     .as('matches');
-  const { rows, next } = pageOf(
+  const page = pageOf(
     await db
       .select({ id: enrolments.id, participant: enrolments.pseudonym, found: matches.found })
       .from(enrolments)
@@ -86,6 +96,17 @@ export async function search(
       .orderBy(desc(enrolments.id))
       .limit(PAGE_SIZE + 1),
   );
+  return { ...page, last: last?.id };
+}
+
+export async function search(
+  input: Input,
+  { db, member }: Context,
+): Promise<z.input<typeof searchTranscripts.output>> {
+  const run = await loadRun(db, input.run);
+  const first = await matchesAmong(db, run, input, FIRST_PEOPLE);
+  const isEnough = first.next !== null || first.last === undefined;
+  const { rows, next, last } = isEnough ? first : await matchesAmong(db, run, input, PEOPLE_PER_REQUEST);
 
   const redact = redactorFor(run, member.role);
   // A match on what this member may not read is no hit, as it would tell whose address that is.
@@ -96,6 +117,10 @@ export async function search(
     }
     return [];
   });
-  const before = next ?? last?.id ?? null;
-  return { hits, next: before, left: before === null ? 0 : await db.$count(enrolments, olderThan(before)) };
+  const before = next ?? last ?? null;
+  return {
+    hits,
+    next: before,
+    left: before === null ? 0 : await db.$count(enrolments, olderThan(run, before)),
+  };
 }
