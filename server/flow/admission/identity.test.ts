@@ -1,9 +1,12 @@
+import { sql } from 'drizzle-orm';
 import { expect, onTestFinished, test } from 'vitest';
 import { connectTo } from '../../db/connect.ts';
 import { migrate, shippedMigrations } from '../../db/migrate.ts';
 import { issueFiles } from '../../pay/files.ts';
 import { issueLinks } from '../../recruit/issued-links.ts';
 import { digest } from '../../secrets.ts';
+import { addChats } from '../../testing/export/bulk.ts';
+import { recognise } from './identity.ts';
 import { createBlankDatabase } from '../../testing/db/database.ts';
 import { useLab } from '../../testing/lab.ts';
 import { finish, onProlific, PAID, terminalFor } from '../../testing/recruit/paid-study.ts';
@@ -150,4 +153,18 @@ test('a researcher who erases someone under way is warned, and that person is pa
   expect(stderr).toContain('erasing ends it. They are owed the whole fee of £7.00, and any bonus');
   const { page } = await lab.open(person.link.href, { cookie: person.cookie });
   expect(page.screen).toMatchObject({ exit: 'released', pay: [{ amount: 800 }] });
+});
+
+test('a burst of newcomers is recognised without reading everyone who came before', async () => {
+  const { run } = await lab.launch();
+  await addChats(lab.server.database.pool, run, 5000, 0);
+  await lab.rows('update enrolments set browsers = array[erase_secret] where run_id = $1', run.id);
+  await lab.rows('analyze enrolments, people');
+  const rowsScanned = sql`select seq_tup_read from pg_stat_xact_user_tables where relname = 'enrolments'`;
+  await lab.db.transaction(async (tx) => {
+    const before = await tx.execute(rowsScanned);
+    const names = Array.from({ length: 200 }, (_, index) => `newcomer-${index}`);
+    await Promise.all(names.map((name) => recognise(tx, run, { platform: 'open', externalId: name }, name)));
+    expect((await tx.execute(rowsScanned)).rows).toEqual(before.rows);
+  });
 });

@@ -26,6 +26,7 @@ export interface Identity {
   fromBrowser: Pick<Enrolment, 'runId' | 'ending'>[];
 }
 
+// Asked for many browsers at once, the planner would expect many rows and read the whole table.
 const peopleMatching = prepared((db) =>
   db
     .select({ platform: people.platform, spelling: people.externalId, enrolment: enrolments })
@@ -34,7 +35,8 @@ const peopleMatching = prepared((db) =>
     .where(
       sql`${people.id} = any(array(
         select id from people where ${isStoredAs(sql.placeholder('forms'))}
-        union all select person_id from enrolments where browsers && ${sql.placeholder('browsers')}))`,
+        union all select unnest(array(select person_id from enrolments where browsers @> array[browser]))
+          from unnest(${sql.placeholder('browsers')}::text[]) as browser))`,
     )
     .orderBy(people.id),
 );
