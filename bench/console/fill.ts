@@ -38,6 +38,8 @@ async function copyRows(pool: pg.Pool, table: string, copies: number): Promise<v
   await pool.query(`
     set local session_replication_role = replica;
     insert into ${table} select ${columns} from generate_series(1, ${copies}) n, ${table} order by n`);
+  if (fields.some(({ name }) => name === 'id'))
+    await pool.query(`select setval(pg_get_serial_sequence('${table}', 'id'), max(id)) from ${table}`);
 }
 
 interface Filling {
