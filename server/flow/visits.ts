@@ -49,12 +49,13 @@ export async function loadVisits(
   steps?: string[],
 ): Promise<Map<number, Visit[]>> {
   const wanted = sql`enrolment_id = any(${sql.param(enrolmentIds)}) and ${steps ? sql`step = any(${sql.param(steps)})` : true}`;
+  // The planner expects no rows of a new study's steps. In a join, it would read everyone's answers for each row.
   const { rows } = await db.execute<Row>(sql`
     select enrolment_id as enrolment, step, round, draw, skipped, started_at as started, ended_at as ended,
-      timed_out as "timedOut", answer, events, chat
+      timed_out as "timedOut", events, chat,
+      (select value from answers a
+        where (a.enrolment_id, a.step, a.round) = (route.enrolment_id, route.step, route.round)) as answer
     from (select * from route_steps where ${wanted}) route
-      left join (select enrolment_id, step, round, value as answer from answers where ${wanted}) answered
-        using (enrolment_id, step, round)
       left join (
         select enrolment_id, step, round, json_agg(json_build_object('type', type, 'turn', turn) order by id) as events
         from events where ${wanted} group by 1, 2, 3
