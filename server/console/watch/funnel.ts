@@ -1,6 +1,6 @@
-import { and, countDistinct, eq } from 'drizzle-orm';
+import { and, count, countDistinct, eq } from 'drizzle-orm';
 import type { FunnelStep } from '../../../shared/console/watch.ts';
-import { outlineOf } from '../../../shared/study/outline.ts';
+import { outlineOf, placedRepeatsOf } from '../../../shared/study/outline.ts';
 import type { Db } from '../../db/connect.ts';
 import { enrolments, routeSteps } from '../../db/schema/enrolments.ts';
 import type { Run } from '../../runs/run.ts';
@@ -8,8 +8,10 @@ import type { Headcount } from '../../runs/status.ts';
 
 /** How many people came to each step, are at it, and left at it. The rounds of a repeat count as one. */
 export async function funnelOf(db: Db, run: Run, headcounts: Headcount[]): Promise<FunnelStep[]> {
+  // Only a repeat brings someone to a step twice, and counting each person once takes a sort.
+  const counted = placedRepeatsOf(run.study).length > 0 ? countDistinct(routeSteps.enrolmentId) : count();
   const reached = await db
-    .select({ step: routeSteps.step, people: countDistinct(routeSteps.enrolmentId) })
+    .select({ step: routeSteps.step, people: counted })
     .from(routeSteps)
     .innerJoin(enrolments, eq(enrolments.id, routeSteps.enrolmentId))
     .where(
