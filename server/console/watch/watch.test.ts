@@ -12,6 +12,22 @@ beforeAll(async () => {
   desk = await signInAs(lab.server, 'researcher');
 });
 
+test('someone who has been through several rounds has reached their step once', async () => {
+  const bank = ['a', 'b', 'c'].map((id) => ({ id }));
+  const rounds = {
+    id: 'rounds',
+    kind: 'repeat',
+    bank,
+    sample: 3,
+    steps: [{ id: 'read', kind: 'text', text: 'Hello.' }],
+  };
+  const { run, link } = await lab.launch({ steps: [CONSENT, rounds, CHAT, DEBRIEF] });
+  const person = await lab.join(link);
+  await person.answer().then(() => person.answer());
+  const { funnel } = await desk.call(getProgress, { run: run.id });
+  expect(funnel.map(({ reached }) => reached)).toEqual([1, 1, 0, 0]);
+});
+
 test('progress says where people are, where they left and who is online', async () => {
   const steps = [CONSENT, { id: 'intro', kind: 'text', text: 'Hello.' }, CHAT, DEBRIEF];
   const { run, link } = await lab.launch({ steps, perArm: 10 });
