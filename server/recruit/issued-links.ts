@@ -1,10 +1,9 @@
 // A link that the researcher issues carries a key made from its id, so nobody can make up another.
 import { createHmac } from 'node:crypto';
-import { eq, sql } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import { UserError } from '../../shared/errors.ts';
 import type { Role } from '../../shared/steps/kind.ts';
 import type { Db, Queryable } from '../db/connect.ts';
-import { prepared } from '../db/prepared.ts';
 import { linkSecrets } from '../db/schema/payments.ts';
 import { type Acting, audit } from '../runs/audit.ts';
 import { newSecret } from '../secrets.ts';
@@ -16,16 +15,9 @@ function keyFor(secret: string, id: string): string {
   return createHmac('sha256', secret).update(id.toLowerCase()).digest('hex').slice(0, 24);
 }
 
-const secretOfStudy = prepared((db) =>
-  db
-    .select()
-    .from(linkSecrets)
-    .where(eq(linkSecrets.study, sql.placeholder('study'))),
-);
-
 /** Undefined for a study that has issued no link. */
 export async function linkSecretOf(db: Queryable, study: string): Promise<string | undefined> {
-  const [row] = await secretOfStudy(db).execute({ study });
+  const [row] = await db.select().from(linkSecrets).where(eq(linkSecrets.study, study));
   return row?.secret;
 }
 

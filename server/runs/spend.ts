@@ -14,8 +14,8 @@ export const OVER_BUDGET =
   'The run has reached its spending limit, so nobody new is admitted. To go on, raise the limit and launch the study again.';
 
 /** A `Spend` as JSON, for use inside a statement. */
-export function spendUnder(budget: SQL | string): SQL {
-  return sql`(
+export function spendUnder(budget: SQL | string): SQL<Spend> {
+  return sql<Spend>`(
     select json_build_object(
       'calls', coalesce(sum(calls), 0), 'errors', coalesce(sum(errors), 0),
       'tokens', coalesce(sum(tokens), 0), 'costUsd', coalesce(sum(cost_usd), 0))

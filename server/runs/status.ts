@@ -4,9 +4,9 @@ import type { Db } from '../db/connect.ts';
 import { enrolments } from '../db/schema/enrolments.ts';
 import { quotas, runs, type RunStatus } from '../db/schema/runs.ts';
 import { looksAt } from './looks.ts';
-import { describeRestrictions, type Restrictions, restrictionsOf } from './restrictions.ts';
+import { describeRestrictions, modelStatus, type Restrictions, restrictionsFrom } from './restrictions.ts';
 import type { Run } from './run.ts';
-import { type Spend, spendOf } from './spend.ts';
+import type { Spend } from './spend.ts';
 
 /** A count of participants. `step` and `position` say where they are or, with an ending, where they were. */
 export interface Headcount {
@@ -33,9 +33,9 @@ export interface RunProgress extends Restrictions {
 export async function progressOf(db: Db, run: Run): Promise<RunProgress> {
   const { places, taken, admitted, admissionCap } = quotas;
   const { arm, ending, step, position } = enrolments;
-  const [[quota], headcounts, spend, restrictions, looks] = await Promise.all([
+  const [[row], headcounts, looks] = await Promise.all([
     db
-      .select({ status: runs.status, places, taken, admitted, admissionCap })
+      .select({ status: runs.status, places, taken, admitted, admissionCap, models: modelStatus })
       .from(quotas)
       .innerJoin(runs, eq(runs.id, quotas.runId))
       .where(and(eq(quotas.runId, run.id), eq(quotas.role, 'participant'))),
@@ -44,11 +44,10 @@ export async function progressOf(db: Db, run: Run): Promise<RunProgress> {
       .from(enrolments)
       .where(and(eq(enrolments.runId, run.id), eq(enrolments.role, 'participant')))
       .groupBy(arm, ending, step, position),
-    spendOf(db, run.id),
-    restrictionsOf(db, run),
     looksAt(db, run),
   ]);
-  return { run: run.id, ...quota!, ...restrictions, spend, headcounts, looks };
+  const { models, ...quota } = row!;
+  return { run: run.id, ...quota, ...restrictionsFrom(run, models), spend: models.spend, headcounts, looks };
 }
 
 /** Why a run that is not closed admits nobody, or few, and what to do about it. */

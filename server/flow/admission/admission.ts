@@ -73,7 +73,7 @@ export async function obstacleFor(
   if (status === 'paused' || outages.length > 0 || opensAt(visitor)) return 'paused';
   if (run.mode === 'live' && !run.study.recruit.devices.includes(device)) return 'wrong-device';
   linkValuesOf(visitor, previousWave(visitor));
-  await checkIdentity(db, run, visitor.role, visitor, visitor.linkSecret);
+  await checkIdentity(db, visitor);
   return undefined;
 }
 

@@ -12,7 +12,7 @@ import { isIssued } from '../../recruit/issued-links.ts';
 import { recruiterOf } from '../../recruit/platforms/index.ts';
 import { verifyArrival } from '../../recruit/prolific/verify.ts';
 import type { Run } from '../../runs/run.ts';
-import type { Role } from '../../../shared/steps/kind.ts';
+import type { Visitor } from './visitor.ts';
 
 /** How many more people may leave a run unfinished than finish it, from one browser. */
 const MAX_UNFINISHED = 3;
@@ -22,11 +22,11 @@ export interface Identity {
   arrival: Arrival;
   /** This person's enrolments, in any study. */
   history: Enrolment[];
-  /** For a newcomer: everyone's enrolments from this browser, in any study. */
+  /** Everyone's enrolments from this browser, in any study. */
   fromBrowser: Pick<Enrolment, 'runId' | 'ending'>[];
 }
 
-// Asked for many browsers at once, the planner would expect many rows and read the whole table.
+// Each browser is looked up alone. Asked for many at once, the planner would read the whole table.
 const peopleMatching = prepared((db) =>
   db
     .select({ platform: people.platform, spelling: people.externalId, enrolment: enrolments })
@@ -53,14 +53,14 @@ const lookUp = batchedPerDb(async (db, visits: { arrival: Arrival; browser: stri
       records: rows.filter(
         (row) => row.platform === platform && forms.includes(row.spelling?.toLowerCase() ?? ''),
       ),
-      inBrowser: rows.flatMap(({ enrolment }) => (enrolment?.browsers.includes(browser) ? enrolment : [])),
+      fromBrowser: rows.flatMap(({ enrolment }) => (enrolment?.browsers.includes(browser) ? enrolment : [])),
     };
   });
 });
 
 /** An id is one person in any letter case. Where a database holds two spellings as two people, each keeps their own. */
 export async function recognise(db: Db, run: Run, arrival: Arrival, browser: string): Promise<Identity> {
-  const { records, inBrowser } = await lookUp(db, { arrival, browser });
+  const { records, fromBrowser } = await lookUp(db, { arrival, browser });
   const inStudy = records.filter(({ enrolment }) => enrolment?.study === run.study.id);
   const candidates = inStudy.length > 0 ? inStudy : records;
   const { spelling } =
@@ -71,8 +71,6 @@ export async function recognise(db: Db, run: Run, arrival: Arrival, browser: str
   const history = records
     .filter((record) => record.spelling === spelling || !inStudy.includes(record))
     .flatMap(({ enrolment }) => enrolment ?? []);
-  const isEnrolled = history.some(({ study, wave }) => study === run.study.id && wave === run.wave);
-  const fromBrowser = isEnrolled ? [] : inBrowser;
   const isStored = spelling && !spelling.startsWith(ERASED);
   return { arrival: isStored ? withId(arrival, spelling) : arrival, history, fromBrowser };
 }
@@ -87,14 +85,8 @@ function hasLeftTooOften(run: Run, { fromBrowser }: Identity): boolean {
 }
 
 /** Refuses a newcomer to a live run whose id is a placeholder, is disowned, or is one too many from a browser. */
-export async function checkIdentity(
-  db: Db,
-  run: Run,
-  role: Role,
-  identity: Identity,
-  linkSecret: string | undefined,
-): Promise<void> {
-  const { arrival } = identity;
+export async function checkIdentity(db: Db, visitor: Visitor): Promise<void> {
+  const { run, role, arrival, linkSecret } = visitor;
   if (run.mode !== 'live') return;
   const isConfirmed = await verifyArrival(db, run, role, arrival);
   // Only those who completed the wave before get this far in a follow-up.
@@ -110,7 +102,7 @@ export async function checkIdentity(
       'This study is by invitation. Please use the whole link that you were sent.',
     );
   }
-  if (hasLeftTooOften(run, identity)) {
+  if (hasLeftTooOften(run, visitor)) {
     throw new UserError(
       'bad-link',
       'This study has been started in this browser several times, and not finished. If this is a shared computer, please ask the researchers for a link of your own.',
